@@ -1,3 +1,5 @@
+from xml.etree import ElementTree
+
 import pytest
 from conftest import ROOT
 
@@ -48,3 +50,28 @@ def test_a_file_is_found_beside_its_case(tmp_path):
 def test_a_bad_case_file_names_its_fault(tmp_path, text, cause):
     with pytest.raises(verify.InputError, match=cause):
         run_case(tmp_path, text)
+
+
+def test_a_timeout_is_not_the_undecided_that_a_case_expects(tmp_path):
+    text = 'command = "prop_4_7"\ndim = 40\norder = 13\ntimeout = 0.01\nexpect = "undecided"'
+    assert "did not finish" in run_case(tmp_path, text).problems[0]
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        "command = ",
+        POLYS + 'expect = "proved"\n[values]\nx = 1',
+        'command = "kernel"\norder = 2\nfile = [["x"]]\nexpect = "proved"',
+    ],
+)
+def test_a_malformed_case_leaves_the_others_their_junit_file(cli, tmp_path, bad):
+    (tmp_path / "bad.toml").write_text(bad)
+    (tmp_path / "good.toml").write_text(POLYS + 'expect = "proved"')
+    finished = cli("run", ".", "--junit", "out.xml")
+    assert (finished.code, finished.err.count("\n"), "1 passed, 1 failed" in finished.out) == (2, 1, True)
+    tests = ElementTree.parse(tmp_path / "out.xml").findall(".//testcase")
+    assert [(test.get("name"), test.find("error") is None) for test in tests] == [
+        ("bad.toml", False),
+        ("good.toml", True),
+    ]

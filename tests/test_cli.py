@@ -67,14 +67,15 @@ def test_moments_from_a_file_or_standard_input(cli, tmp_path):
         cli("polys", "--moments", "-", "--degree", 1, "--json", stdin="1 1/2 1/3").result["values"]["hankel"][1]
         == "1/12"
     )
-    cli("polys", "--moments", "m.csv", "--certificate", "m.csv").assert_refused("already reads")
+    assert cli("polys", "--moments", "-", "--degree", 1, stdin="m,n\n1,0\n1,1\n2,2").code == 0
+    cli("polys", "--moments", "m.csv", "--certificate", "m.csv").assert_refused("not a certificate")
 
 
 def test_junit_maps_verdicts_to_outcomes(cli, tmp_path):
     for words, counts in ((["prop_5_2"], "001"), ([*SHARP, 25], "100"), (["polys"], "000")):
         cli(*words, "--junit", "out.xml")
-        root = ElementTree.parse(tmp_path / "out.xml").getroot()
-        assert "".join(root.get(key) for key in ("failures", "errors", "skipped")) == counts
+        (suite,) = ElementTree.parse(tmp_path / "out.xml").getroot()
+        assert "".join(suite.get(key) for key in ("failures", "errors", "skipped")) == counts
 
 
 def test_a_time_limit_gives_undecided(cli, tmp_path):

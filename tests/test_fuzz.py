@@ -20,7 +20,7 @@ import verify
 from verify.audit.cases import read_case
 from verify.inputs.laws import FAMILIES, parse_law
 from verify.inputs.numbers import parse_number
-from verify.inputs.source import Source
+from verify.inputs.source import Source, TableFormat
 from verify.inputs.tables import read_table
 from verify.options import OPTIONS
 
@@ -88,10 +88,12 @@ def binary_samples():
     joined(TABLE_PIECES, 25).map(lambda text: text.encode(errors="ignore"))
     | st.integers(0, 1).flatmap(lambda kind: damaged(binary_samples()[kind])),
     st.sampled_from([None, True, False]),
+    st.booleans(),
+    st.sampled_from(["vectors", "labelled vectors", "numbers"]),
 )
-def test_tables(content, header):
+def test_tables(content, header, transpose, holds):
     with suppress(verify.InputError):
-        table = read_table(Source("x", content), header=header)
+        table = read_table(Source("x", content), TableFormat(header=header, transpose=transpose), holds)
         assert table.cells.shape == (len(table.lines), len(table.columns))
         assert table.cells.size > 0
 

@@ -89,7 +89,7 @@ def test_running_out_of_time_gives_bounds(cli):
 @pytest.mark.parametrize(
     ("rows", "rank", "cause"),
     [
-        ([[1, 1], [1, 0]], 1, r"row 2, column 2: every entry must be \+1 or -1"),
+        ([[1, -1], [1, 0]], 1, r"row 2, column 2: a code has entries"),
         ([[1, 1], [1, -1]], 2, "below the number"),
     ],
 )

@@ -168,7 +168,7 @@ def test_files_in_and_out(cli, tmp_path):
     np.savetxt(tmp_path / "r.txt", rows / [1, 1, 1, 1, 1, 7], fmt="%.3f")
     assert cli("recover", "r.txt", "--order", 3, "--out", "n.json").code == 3
     assert json.loads((tmp_path / "n.json").read_text())["approximate"] is True
-    cli("recover", "d.csv", "--order", 3, "--out", "d.csv").assert_refused("already reads")
+    cli("recover", "d.csv", "--order", 3, "--out", "d.csv").assert_refused("not a saved network")
     cli("recover", "d.csv", "--order", 3, "--out", "n.txt").assert_refused(".csv or .json")
     cli("recover", "d.csv").assert_refused("needs --order")
 

@@ -78,6 +78,36 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(tmp_path):
     assert records(remote) == records(local)
 
 
+@pytest.fixture
+def cluster():
+    from distributed import LocalCluster
+
+    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
+    with LocalCluster(n_workers=0, **options) as started:
+        yield started
+
+
+def test_a_cluster_with_no_workers_says_so(cluster, monkeypatch):
+    monkeypatch.setattr("verify.audit.cluster.CONNECT_SECONDS", 1)
+    with pytest.raises(verify.InputError, match="has no workers"):
+        verify.sweep("identify", scheduler=cluster.scheduler_address, **GRID)
+
+
+def test_a_worker_of_another_version_is_refused(cluster, tmp_path):
+    cluster.scale(1)
+    with cluster.get_client() as client:
+        client.wait_for_workers(1)
+        client.run(exec, "import verify.version; verify.version.__version__ = '0.0.9'")
+    with pytest.raises(verify.InputError, match=r"a worker has 0\.0\.9"):
+        verify.sweep("identify", scheduler=cluster.scheduler_address, out=tmp_path / "s.jsonl", **GRID)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_record_holds_the_version(tmp_path):
+    verify.sweep("identify", out=tmp_path / "s.jsonl", **GRID)
+    assert {json.loads(line)["version"] for line in records(tmp_path / "s.jsonl")} == {verify.__version__}
+
+
 @pytest.mark.parametrize("content", ["my notes\n", "my notes", '{"format": 2}\n', '{"format": 1}'])
 def test_another_file_is_never_written_to(tmp_path, content):
     (tmp_path / "s.jsonl").write_text(content)

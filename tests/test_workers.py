@@ -1,4 +1,5 @@
 import os
+import threading
 import time
 
 from flint import fmpz
@@ -33,3 +34,11 @@ def test_a_worker_that_dies_hangs_or_raises_costs_that_call_only():
     assert (died.status, slept.status, factored.status, raised.status) == ("fault", "late", "late", "fault")
     assert fine == ("done", 3)
     assert [exit_code([finish("polys", outcome)]) for outcome in (died, slept)] == [4, 3]
+
+
+def count_threads(_):
+    return threading.active_count()
+
+
+def test_no_thread_of_a_worker_waits_on_its_input_during_a_call():
+    assert outcomes([Call(count_threads, None, None)]) == [("done", 1)]

@@ -13,8 +13,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from verify.audit import cases, catalogue, certificates, cluster, paper, sweeps
-from verify.audit.files import PathLike, check_outputs, write_whole
+from verify.audit import cases, catalogue, certificates, cluster, files, paper, sweeps
+from verify.audit.files import PathLike, write_whole, writing
 from verify.audit.jobs import Job, Runner
 from verify.audit.workers import Call
 from verify.errors import InputError
@@ -59,11 +59,13 @@ def run_command(
     if as_printed and name not in catalogue.statement_names():
         raise InputError(f"{name} is no statement of the paper, so it has no printed form")
     path = None if isinstance(certificate, bool) else certificate
-    check_outputs([path], options.values())
-    job = Job(name, found.read_request(options), read_option("timeout", timeout), certificate=bool(certificate))
+    with writing((path, files.CERTIFICATE)):
+        request = found.read_request(options)
+    job = Job(name, request, read_option("timeout", timeout), certificate=bool(certificate))
     result = paper.audit_one(_runner(timeout), job, as_printed=bool(as_printed))
     if certificate and result.certificate is None:
-        return replace(result, notes=(*result.notes, "There is no certificate for this result, so none was written."))
+        note = "There is no certificate for this result, so none was written."
+        return replace(result, notes=(*result.notes, note + ("" if path is None else files.set_aside(path))))
     if path is not None and result.certificate is not None:
         certificates.write_certificate(path, result.certificate)
     return result
@@ -195,9 +197,8 @@ def report(out: PathLike, *, seed: int | None = None, timeout: Any = None, jobs:
     """Audit the paper, and write the report: one HTML file that works offline."""
     from verify.render import html, plots
 
-    check_outputs([out])
     runner = replace(_runner(timeout, jobs), preview=False)
-    with running_on(runner):
+    with writing((out, files.REPORT)), running_on(runner):
         results = audit_paper(seed=seed, timeout=timeout, jobs=jobs)
     drawn = runner.values([Call(plots.constants_plot, series, None) for series in paper.constant_series(runner)])
     write_whole(out, html.report_page(results, paper.dependencies(), drawn))
@@ -214,13 +215,18 @@ def recover(
     >>> recover([[1, 0, 3], [0, 1, 24], [1, 1, 81]], order=3).values["terms"]
     [{'weight': '3', 'vector': ['1', '2']}]
     """
-    check_outputs([out], [data, options.get("certificate")])
     render = out and networks.writer_for(out)
-    with running_on(replace(_runner(options.get("timeout")), preview=False)):
+    path = None if isinstance(options.get("certificate"), bool) else options.get("certificate")
+    with (
+        writing((out, files.NETWORK), (path, files.CERTIFICATE)),
+        running_on(replace(_runner(options.get("timeout")), preview=False)),
+    ):
         result = run_command("recover", file=data, order=order, rank=rank, **options)
     if out and render:
         if "rank" not in result.values:
-            return replace(result, notes=(*result.notes, f"No network was found, so {out} was not written."))
+            return replace(
+                result, notes=(*result.notes, f"No network was found, so {out} was not written.{files.set_aside(out)}")
+            )
         write_whole(out, render(result))
     return result
 
@@ -243,13 +249,15 @@ def sweep(
     from verify.render import plots
 
     grid = sweeps.read_grid(kind, options)
-    check_outputs([out, plot])
     if plot is not None and Path(plot).suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError("--plot: the file's name must end in .png, .svg or .pdf")
     if scheduler is not None and jobs is not None:
         raise InputError("--jobs is for the local cores; a cluster has its own workers")
     local = Runner(isolated=True, jobs=read_option("jobs", jobs))
-    result = sweeps.run_sweep(grid, local.outcomes if scheduler is None else partial(cluster.outcomes, scheduler), out)
+    with writing((out, files.TRIALS), (plot, files.PLOT)):
+        result = sweeps.run_sweep(
+            grid, local.outcomes if scheduler is None else partial(cluster.outcomes, scheduler), out
+        )
     if plot is not None and result.values["cells"]:
         task = kind, result.values["cells"], Path(plot).suffix.lower()[1:]
         write_whole(plot, *local.values([Call(plots.sweep_plot, task, None)]))

@@ -2,17 +2,18 @@
 
 import difflib
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import MISSING, dataclass, fields
+from dataclasses import MISSING, dataclass, field, fields
 from typing import TYPE_CHECKING, Any
 
 from verify import inputs, limits, measurement, moments
 from verify.errors import InputError, quoted
 from verify.inputs.laws import Law
-from verify.inputs.source import Source
+from verify.inputs.source import Source, TableFormat
 from verify.options import flag, read_option
 from verify.results import Result
 
 if TYPE_CHECKING:
+    from verify.inputs.tables import Holds
     from verify.moments import Distribution
 
 
@@ -35,7 +36,7 @@ class Command:
     @property
     def options(self) -> dict[str, Any]:
         """Each option with its default, which is `MISSING` for a required one."""
-        return {field.name: field.default for field in fields(self.request)}
+        return {option.name: option.default for option in fields(self.request) if option.init}
 
     def read_request(self, given: Mapping[str, Any]) -> Any:
         given = {name: value for name, value in given.items() if value is not None}
@@ -50,20 +51,18 @@ class Command:
 
 
 @dataclass(frozen=True, kw_only=True)
-class TableOptions:
-    """How to read the request's table."""
+class TableOptions(TableFormat):
+    """How to read the request's table. Only a request that reads labels declares `label` again, as an option."""
 
-    header: bool | None = None
-    sheet: str | None = None
-    floats: str | None = None
+    label: str | None = field(default=None, init=False)
 
-    def read(self, source: Source) -> "inputs.Table":
-        return inputs.read_table(source, header=self.header, sheet=self.sheet, binary=self.floats == "binary")
+    def read(self, source: Source, holds: "Holds" = "numbers") -> "inputs.Table":
+        return inputs.read_table(source, self, holds)
 
     def refuse_table_options(self) -> None:
-        for name in ("header", "sheet", "floats"):
-            if getattr(self, name) is not None:
-                raise InputError(f"{flag(name)} says how to read a file, and no file was given")
+        for option in fields(TableFormat):
+            if getattr(self, option.name) is not None:
+                raise InputError(f"{flag(option.name)} says how to read a file, and no file was given")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,5 +110,5 @@ class DesignOptions(TableOptions):
 
     def design(self, *, signs: bool = False) -> "measurement.Design":
         if self.file is not None:
-            return measurement.design_from(self.read(self.file))
+            return measurement.design_from(self.read(self.file, "vectors"))
         return measurement.random_design(self.dim or 0, self.samples or 0, self.seed, signs=signs)

@@ -1,8 +1,23 @@
 """The ways a run can end without an answer."""
 
+from collections.abc import Sequence
+from typing import Any
+
 
 class InputError(ValueError):
     """Bad usage, bad input or an instance past a size limit. The message names the cause."""
+
+
+class OverwriteError(InputError):
+    """An output would replace a file that the run reads."""
+
+
+class BadFilesError(InputError):
+    """Some of several case files or certificates are malformed. `results` has one for each file, those included."""
+
+    def __init__(self, message: str, results: Sequence[Any] = ()) -> None:
+        super().__init__(message)
+        self.results = list(results)
 
 
 class OutOfTimeError(Exception):

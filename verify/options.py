@@ -1,12 +1,12 @@
 """What each option means and how it is read, whether it comes from the command line, a case file or Python."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 from verify import limits
-from verify.errors import InputError, quoted
+from verify.errors import InputError, OverwriteError, quoted
 from verify.inputs.laws import parse_law
 from verify.inputs.numbers import exact_number
 from verify.inputs.source import as_source
@@ -63,12 +63,28 @@ def one_of(*choices: str) -> Callable[[Any], str]:
     return read
 
 
+def column(value: Any) -> str:
+    return value.strip() if isinstance(value, str) else str(whole_number(0, limits.TABLE_CELLS)(value))
+
+
+def column_list(value: Any) -> tuple[str, ...]:
+    entries = value.split(",") if isinstance(value, str) else value if isinstance(value, Iterable) else [value]
+    return tuple(map(column, entries))
+
+
 ROUTES = ("auto", "full-rank", "complete", "structured", "algebraic", "support-minors", "catalecticant", "numerical")
 OPTIONS = {
     "file": Option(
         as_source, "FILE", "a table with one vector a row (CSV, TSV, text, .npy, .xlsx; - is standard input)"
     ),
     "header": Option(switch, None, "whether the first row holds column names, where the file leaves that open"),
+    "skip": Option(whole_number(0, limits.TABLE_CELLS), "N", "pass over the first N lines of the file"),
+    "columns": Option(column_list, "LIST", "the columns to read, by name or by position from 1: a,b,c or 2..5 or 2.."),
+    "label": Option(
+        column, "COLUMN", "the column of the labels, by name or by position (default: y, or else the last)"
+    ),
+    "transpose": Option(switch, None, "the table has one vector a column"),
+    "decimal": Option(one_of("point", "comma"), "MARK", "the decimal mark of a text file: point or comma"),
     "sheet": Option(str, "NAME", "the sheet of a workbook, by name or by number from 1"),
     "floats": Option(
         one_of("decimal", "binary"), "HOW", "read a float as its shortest decimal, or as its binary value"
@@ -107,5 +123,7 @@ def read_option(name: str, value: Any) -> Any:
         return None
     try:
         return OPTIONS[name].read(value)
+    except OverwriteError:
+        raise
     except InputError as error:
         raise InputError(str(error) if name == "file" else f"{flag(name)}: {error}") from None

@@ -96,6 +96,7 @@ class Result:
     fault: str | None = None
     file: str | None = None
     problems: tuple[str, ...] = ()
+    malformed: bool = False
     certificate: Document | None = field(default=None, repr=False)
     certify: Callable[[], Document | None] | None = field(default=None, repr=False, compare=False)
 

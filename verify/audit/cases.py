@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from verify.audit import catalogue
+from verify.audit import batches, catalogue
 from verify.audit.files import PathLike, find_files
-from verify.audit.jobs import Job, Runner
+from verify.audit.jobs import Job, Runner, execute
 from verify.audit.paper import dependencies
+from verify.audit.workers import Call
 from verify.command import suggestion
-from verify.errors import InputError, quoted
+from verify.errors import InputError, OverwriteError, quoted
 from verify.inputs.numbers import is_number, parse_number
 from verify.inputs.source import decode, read_file
 from verify.options import OPTIONS, read_option
@@ -31,12 +32,16 @@ def read_case(path: Path, timeout: float | None = None) -> CaseFile:
     try:
         document = tomllib.loads(decode(read_file(path)), parse_float=lambda text: parse_number(text.replace("_", "")))
         return _interpret(document, path, timeout)
+    except OverwriteError:
+        raise
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {error}") from None
 
 
 def _interpret(document: dict[str, Any], path: Path, timeout: float | None) -> CaseFile:
     given = {key.replace("-", "_"): value for key, value in document.items()}
+    if len(given) < len(document) or {"header", "no_header"} <= set(given):
+        raise InputError("it gives one option twice, in two spellings")
     if "no_header" in given:
         given["header"] = not read_option("header", given.pop("no_header"))
     known = [*OPTIONS, "command", "expect", "values"]
@@ -72,6 +77,9 @@ def _agrees(expected: Any, found: Any) -> bool:
 
 
 def _problems(case: CaseFile, result: Result) -> Iterator[str]:
+    if result.out_of_time or result.fault:
+        yield f"expected {case.expect}, but the run did not finish: {result.scope}"
+        return
     if result.verdict is not case.expect:
         yield f"expected {case.expect}, but the verdict is {result.verdict}: {result.scope}"
         return
@@ -89,11 +97,25 @@ def _problems(case: CaseFile, result: Result) -> Iterator[str]:
             yield f"expected {key} = {quoted(plain(expected), 100)}, but it is {quoted(result.values[key], 100)}"
 
 
+def _judged(case: CaseFile, result: Result) -> Result:
+    result = result.as_printed() if case.as_printed else result
+    result = dependencies().annotate(result, {}) if result.is_statement else result
+    try:
+        return replace(result, problems=tuple(_problems(case, result)))
+    except InputError as error:
+        return batches.malformed(result.file or "", str(error))
+
+
 def run_cases(runner: Runner, paths: Iterable[PathLike], timeout: float | None) -> list[Result]:
-    cases = [read_case(path, timeout) for path in find_files(paths, ".toml")]
-    results = []
-    for case, result in zip(cases, replace(runner, preview=False).run([case.job for case in cases])):
-        result = result.as_printed() if case.as_printed else result
-        result = dependencies().annotate(result, {}) if result.is_statement else result
-        results.append(replace(result, file=case.job.origin, problems=tuple(_problems(case, result))))
-    return results
+    cases: dict[str, CaseFile] = {}
+    tasks: list[tuple[str, str, Call | InputError]] = []
+    for path in find_files(paths, ".toml"):
+        try:
+            case = cases[str(path)] = read_case(path, timeout)
+            tasks.append((str(path), case.job.command, Call(execute, case.job, case.job.seconds)))
+        except OverwriteError:
+            raise
+        except InputError as error:
+            tasks.append((str(path), "", error))
+    results = batches.run_each(runner, tasks)
+    return batches.unless_malformed([r if r.malformed else _judged(cases[r.file or ""], r) for r in results])

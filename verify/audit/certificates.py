@@ -3,13 +3,13 @@
 import json
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 
+from verify.audit import batches
 from verify.audit.files import PathLike, find_files, write_whole
 from verify.audit.jobs import Runner
 from verify.audit.workers import Call
-from verify.errors import InputError
-from verify.inputs.source import decode, read_file
+from verify.errors import InputError, OverwriteError
+from verify.inputs.source import Source, as_source, decode
 from verify.results import Document, Result, Verdict, single_claim
 
 
@@ -19,15 +19,12 @@ def write_certificate(path: PathLike, certificate: Document) -> None:
     write_whole(path, "{\n" + ",\n".join(lines) + "\n}\n")
 
 
-def check_document(source: Path | Document) -> Result:
+def check_document(source: Source) -> Result:
     from verify import checker  # it imports flint, which the parent of a worker does not
 
-    name = str(source) if isinstance(source, Path) else "the given certificate"
+    name = source.name
     try:
-        document = json.loads(decode(read_file(source))) if isinstance(source, Path) else source
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{name} is not JSON: {error}") from None
-    try:
+        document = checker.parse(decode(source.content)) if source.is_file else source.content
         verdict, sentence = checker.check(document)
     except checker.UnreadableError as error:
         raise InputError(f"{name}: {error}") from None
@@ -42,13 +39,17 @@ def check_certificates(runner: Runner, given: Iterable[PathLike | Document], tim
     given = list(given)
     documents = [source for source in given if isinstance(source, dict)]
     paths = [source for source in given if not isinstance(source, dict)]
-    sources = [*documents, *(find_files(paths, ".json") if paths or not documents else [])]
-    results = runner.results(["check"] * len(sources), [Call(check_document, source, timeout) for source in sources])
-    return [
-        replace(
-            result,
-            file=str(source) if isinstance(source, Path) else "certificate",
-            problems=(result.scope,) * (result.verdict is Verdict.UNDECIDED),
-        )
-        for source, result in zip(sources, results)
+    tasks: list[tuple[str, str, Call | InputError]] = [
+        ("certificate", "check", Call(check_document, Source("the given certificate", document), timeout))
+        for document in documents
     ]
+    for path in find_files(paths, ".json") if paths or not documents else []:
+        try:
+            tasks.append((str(path), "check", Call(check_document, as_source(path), timeout)))
+        except OverwriteError:
+            raise
+        except InputError as error:
+            tasks.append((str(path), "check", error))
+    results = batches.run_each(runner, tasks)
+    judged = [replace(r, problems=(r.scope,)) if r.verdict is Verdict.UNDECIDED else r for r in results]
+    return batches.unless_malformed(judged)

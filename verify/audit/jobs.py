@@ -58,6 +58,13 @@ def finish(name: str, outcome: Outcome) -> Result:
     return outcome.value if outcome.status == "done" else unfinished(name, outcome.value)
 
 
+def _make_here(call: Call) -> Outcome:
+    try:
+        return Outcome("done", call.function(call.argument))
+    except InputError as error:
+        return Outcome("refused", str(error))
+
+
 @dataclass(frozen=True)
 class Runner:
     """Where jobs run: on `jobs` workers if `isolated`, or else here. `meanwhile` runs while workers start."""
@@ -70,7 +77,7 @@ class Runner:
     def outcomes(self, calls: Sequence[Call]) -> Generator[tuple[int, Outcome]]:
         """Each call's index and outcome, as it ends."""
         if not self.isolated:
-            yield from ((index, Outcome("done", call.function(call.argument))) for index, call in enumerate(calls))
+            yield from enumerate(map(_make_here, calls))
             return
         jobs = max(min(self.jobs or core_count(), len(calls)), 1)
         with closing(run_calls(calls, jobs, self.meanwhile)) as ending:

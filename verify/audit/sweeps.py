@@ -14,15 +14,14 @@ from typing import Any, NamedTuple
 
 from verify import limits
 from verify.audit import catalogue
-from verify.audit.files import PathLike
+from verify.audit.files import PathLike, is_stream, write_to_stream
 from verify.audit.jobs import Job, execute, finish
 from verify.audit.workers import Call, Outcome
 from verify.command import suggestion
 from verify.errors import InputError, quoted
-from verify.inputs.source import read_file
 from verify.options import flag, read_option
 from verify.results import Document, Result, Verdict, single_claim
-from verify.version import FORMAT
+from verify.version import FORMAT, __version__
 
 SIZES = ("dim", "order", "rank", "samples")
 DEFAULT_TRIALS = 20
@@ -103,7 +102,7 @@ def read_grid(kind: str, options: Mapping[str, Any]) -> Grid:
 
 def read_records(path: Path) -> dict[Trial, Document]:
     """The finished trials. A last line that a kill cut short is removed, and its trial is run again."""
-    content, records = read_file(path) if path.exists() else b"", {}
+    content, records = path.read_bytes() if path.exists() and not is_stream(path) else b"", {}
     lines = content.split(b"\n")
     for number, line in enumerate(lines, 1):
         try:
@@ -133,8 +132,7 @@ def read_records(path: Path) -> dict[Trial, Document]:
 
 def _append(path: Path, line: str) -> None:
     try:
-        with path.open("ab") as file:
-            file.write(line.encode() + b"\n")
+        write_to_stream(path, line.encode() + b"\n")
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 
@@ -147,7 +145,12 @@ def _call(trial: Trial, timeout: float | None) -> Call:
 
 def _record(trial: Trial, result: Result, seconds: float) -> Document:
     success = result.verdict is Verdict.PROVED and result.values.get("teacher_recovered", True)
-    outcome = {"instance_seed": trial.instance_seed, "verdict": result.verdict, "success": success}
+    outcome = {
+        "instance_seed": trial.instance_seed,
+        "verdict": result.verdict,
+        "success": success,
+        "version": __version__,
+    }
     return {"format": FORMAT} | trial._asdict() | outcome | ({"stopped_at": seconds} if result.out_of_time else {})
 
 

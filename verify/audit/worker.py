@@ -8,26 +8,17 @@ import faulthandler
 import gc
 import os
 import pickle
-import queue
 import signal
 import sys
-import threading
 import time
 import traceback
+from contextlib import suppress
 from typing import Any, BinaryIO
 
 from verify import clock
 from verify.errors import InputError
 
 _PR_SET_PDEATHSIG = 1
-
-
-def _read_calls(calls: "queue.SimpleQueue[bytes]") -> None:
-    try:
-        while True:
-            calls.put(pickle.load(sys.stdin.buffer))
-    finally:
-        os._exit(0)  # the parent has closed the pipe, or is gone
 
 
 def _answer(call: bytes) -> tuple[str, Any]:
@@ -60,10 +51,8 @@ def serve() -> None:
     pipe = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     if sys.platform == "linux":
-        # Elsewhere the reading thread notices a lost parent, as soon as FLINT lets it run.
+        # Elsewhere a lost parent shows as a broken pipe, at the next report of progress.
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    calls: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-    threading.Thread(target=_read_calls, args=(calls,), daemon=True).start()
     reported = time.monotonic() + 0.6  # a quick command shows no progress
 
     def report(stage: str, share: float) -> None:
@@ -73,5 +62,8 @@ def serve() -> None:
             _send(pipe, ("progress", (stage, share)))
 
     clock.listener.set(report)
-    while True:
-        _send(pipe, _answer(calls.get()))
+    # Calls are read between answers only: on Windows, importing numpy hangs while a thread waits on piped input.
+    with suppress(EOFError, BrokenPipeError):
+        while True:
+            _send(pipe, _answer(pickle.load(sys.stdin.buffer)))
+    os._exit(0)  # the parent has closed the pipe, or is gone

@@ -5,12 +5,13 @@ from the certificate's own instance. There is one file for each kind of certific
 formats, and proofs/ the arguments.
 """
 
+import json
 from typing import Any
 
 from . import identify, kernel, packing, polys, recover, second_moment
-from .fields import Established, RejectedError, record
+from .fields import Established, RejectedError, record, require
 
-__all__ = ["RejectedError", "UnreadableError", "check"]
+__all__ = ["RejectedError", "UnreadableError", "check", "parse"]
 
 FORMAT = 1
 KINDS = {
@@ -25,6 +26,19 @@ KINDS = {
 
 class UnreadableError(Exception):
     """Not a certificate of a format that this checker knows."""
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Of two equal keys a reader sees the first, and JSON keeps the last."""
+    require(len(dict(pairs)) == len(pairs), "an object has a duplicate key")
+    return dict(pairs)
+
+
+def parse(text: str) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_object)
+    except (ValueError, RecursionError) as error:
+        raise UnreadableError(f"it is not JSON: {error}") from None
 
 
 def check(document: Any) -> Established:

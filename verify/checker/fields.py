@@ -20,8 +20,17 @@ def require(holds: bool, otherwise: str) -> None:
 
 
 def brief(value: Any) -> str:
-    text = str(value)
-    return text if len(text) <= 60 else f"{text[:20]}… ({len(text)} characters)"
+    """A rational as it is, or if that is long its first 20 digits with an exponent. "…" stands for further digits."""
+    number = fmpq(value)
+    if len(str(number)) <= 40:
+        return str(number)
+    exponent = len(str(abs(number.p))) - len(str(number.q))
+    if abs(number) < fmpq(10) ** exponent:
+        exponent -= 1
+    scaled = abs(number) * fmpq(10) ** (19 - exponent)
+    digits = str(scaled.floor()).rstrip("0") if scaled.q == 1 else f"{scaled.floor()}…"
+    mantissa = f"{digits[0]}.{digits[1:]}".rstrip(".")
+    return f"{'-' if number < 0 else ''}{mantissa}e{exponent:+d}"
 
 
 def require_equal(what: str, claimed: Any, computed: Any) -> None:

@@ -61,14 +61,14 @@ def moments(law: str | list[Any], top: int) -> tuple[list[fmpq], str]:
     if isinstance(law, list):
         listed = listing(law, rational, top + 1)
         require(listed[0] == 1, "m_0 is not 1")
-        return listed, f"any law with the moments {brief(', '.join(law))}"
+        return listed, f"any law with the {len(listed)} listed moments, which begin {', '.join(map(brief, listed[:5]))}"
     name, *arguments = re.split(r"[(,]", law.removesuffix(")"))
     require(name in LAWS and law.endswith(")"), "the law is unknown")
     arity, has_density, moment = LAWS[name]
     values = listing(arguments, rational, arity)
     require(has_density(*values), "the law's arguments give no density")
     require(top * max(value.height_bits() for value in values) <= MOMENT_BITS, "the moments are too large to check")
-    return [moment(n, *values) for n in range(top + 1)], f"the law {law}"
+    return [moment(n, *values) for n in range(top + 1)], f"the law {name}({','.join(map(brief, values))})"
 
 
 def hankel(m: list[fmpq], rows: Any, columns: Any) -> fmpq_mat:

@@ -114,5 +114,5 @@ def check(instance: Any, claim: Any, evidence: Any) -> Established:
         replay(gram, attained, least, most, search)
     return "proved", (
         f"Over all pairs of {rank}-subsets of these {gram.size} vectors in dimension {gram.dim}, at order {order}, "
-        f"the least d^ℓ·‖T_S − T_S′‖² is {brief(claimed)}, and the listed subsets attain it."
+        f"the least d^ℓ·‖T_S − T_S′‖² is {brief(attained)}, and the listed subsets attain it."
     )

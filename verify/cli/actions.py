@@ -7,9 +7,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from verify import api
-from verify.audit import catalogue, paper, sweeps
-from verify.audit.files import write_whole
-from verify.errors import InputError
+from verify.audit import catalogue, files, paper, sweeps
+from verify.errors import BadFilesError, InputError
 from verify.render import machine, markdown
 from verify.results import Result
 
@@ -20,6 +19,7 @@ class Output(NamedTuple):
     results: list[Result]
     text: Callable[[], str]
     json: Callable[[], str] | None = None
+    refusal: InputError | None = None
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,11 @@ def _all(**options: Any) -> Output:
 
 
 def _files(function: Callable[..., list[Result]], passed: str, paths: list[str], **options: Any) -> Output:
-    results = function(*paths, **options)
-    return Output(results, lambda: terminal().files_checked(results, passed))
+    try:
+        results, refusal = function(*paths, **options), None
+    except BadFilesError as error:
+        results, refusal = error.results, error
+    return Output(results, lambda: terminal().files_checked(results, passed), refusal=refusal)
 
 
 def _list() -> Output:
@@ -69,14 +72,15 @@ def _explain(statement: str, **options: Any) -> Output:
 def _written(text: str, out: str | None) -> str:
     if out is None:
         return text
-    write_whole(out, text.rstrip("\n") + "\n")
+    files.write_whole(out, text.rstrip("\n") + "\n")
     return f"Wrote {out}."
 
 
 def _errata(format: str = "text", out: str | None = None, **options: Any) -> Output:
     if format not in ("text", "markdown"):
         raise InputError("--format: must be text or markdown")
-    results = api.errata(**options)
+    with files.writing((out, files.ERRATA)):
+        results = api.errata(**options)
     as_markdown = format == "markdown" or out is not None
     text = _written(markdown.errata_page(results), out) if as_markdown else terminal().errata_list(results)
     corrected = [replace(r, claims=tuple(c for c in r.claims if c.erratum or c.role == "result")) for r in results]
@@ -84,8 +88,10 @@ def _errata(format: str = "text", out: str | None = None, **options: Any) -> Out
     return Output(results, lambda: text, lambda: machine.results_json(listed))
 
 
-def _graph(statement: str | None = None, format: str = "mermaid", out: str | None = None) -> Output:
-    text, dependencies = _written(api.graph(statement, format=format), out), paper.dependencies()
+def _graph(statement: str | None = None, format: str | None = None, out: str | None = None) -> Output:
+    format = format or ("dot" if out and out.lower().endswith(files.DOT.suffixes) else "mermaid")
+    with files.writing((out, files.DOT if format == "dot" else files.MERMAID)):
+        text, dependencies = _written(api.graph(statement, format=format), out), paper.dependencies()
     names = dependencies.around(statement)
     return Output([], lambda: text, lambda: machine.json_document(nodes=names, edges=dependencies.edges(names)))
 

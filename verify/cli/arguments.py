@@ -48,6 +48,8 @@ def parse(
             remark = " (required)" if default is MISSING else "" if default is None else f" (default: {default})"
             parser.add_argument(flag(key), metavar=known[key].placeholder, help=known[key].help + remark)
     valued = {flag(key) for key in options if key in known and known[key].placeholder}
+    if "--header" in words and "--no-header" in words:
+        raise InputError("give --header or --no-header, not both")
     given, extra = parser.parse_known_args(_attach_negatives(words, valued))
     if extra:
         word = extra[0].partition("=")[0]

@@ -7,12 +7,10 @@ import textwrap
 from collections.abc import Sequence
 
 from verify import api
-from verify.audit import catalogue
-from verify.audit.files import check_outputs, write_whole
+from verify.audit import catalogue, files
 from verify.audit.jobs import Runner
 from verify.cli import actions, arguments
 from verify.errors import InputError
-from verify.options import OPTIONS
 from verify.render import machine
 from verify.render.progress import progress_bar
 from verify.render.words import printable
@@ -47,21 +45,21 @@ def _run(words: list[str]) -> tuple[str, int]:
     action = actions.find_action(name)
     options = arguments.parse(name, action.summary, action.options, action.helps, words)
     as_json, junit = options.pop("json", False), options.pop("junit", None)
-    files = [value for key, value in options.items() if key in OPTIONS and OPTIONS[key].placeholder == "FILE"]
-    check_outputs(
-        [junit, options.get("certificate"), options.get("out"), options.get("plot")], files + options.get("paths", [])
-    )
-
     runner = Runner(isolated=True, preview=not as_json, meanwhile=() if as_json else (actions.terminal,))
-    with api.running_on(runner), progress_bar():
+    others = [(options.get(key), files.ANY) for key in ("certificate", "out", "plot")]
+    with files.writing((junit, files.JUNIT), *others), api.running_on(runner), progress_bar():
         output = action.perform(**options)
     if junit:
-        write_whole(junit, machine.junit(output.results))
+        files.write_whole(junit, machine.junit(output.results))
+    if output.refusal is not None:
+        if len(output.results) == 1:
+            raise output.refusal
+        print(f"verify: {printable(str(output.refusal))}", file=sys.stderr)
     for result in output.results:
         if result.fault:
             print(f"verify: internal fault in {result.id}: {result.fault}", file=sys.stderr)
     text = output.text() if not as_json else output.json() if output.json else machine.results_json(output.results)
-    return text, exit_code(output.results)
+    return text, exit_code(output.results) if output.refusal is None else 2
 
 
 def _print(text: str) -> None:

@@ -19,6 +19,7 @@ CLAIMS = {
 
 @dataclass(frozen=True, kw_only=True)
 class Request(DesignOptions):
+    label: str | None = None
     order: int
     rank: int | None = None
     require: str = "fits"
@@ -27,7 +28,7 @@ class Request(DesignOptions):
 def _observations(request: Request) -> recovery.Observations:
     limits.require_at_most(request.order, limits.FITTING_ORDER, "the order")
     if request.file is not None:
-        return recovery.observations_from(request.read(request.file), request.order)
+        return recovery.observations_from(request.read(request.file, "labelled vectors"), request.order)
     if request.rank is None:
         raise InputError("a random instance needs --rank, the width of its teacher")
     cells = request.rank * max(request.dim or 0, request.samples or 0)

@@ -4,7 +4,7 @@ The first rows of a tall design nearly always settle its rank, and exact values 
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -48,33 +48,30 @@ class Table:
     numbers: Cells
     lines: Sequence[int]
     columns: Sequence[int]
+    transposed: bool | None = None
     names: list[str] | None = None
     floats: str | None = None
     rounded: Sequence[tuple[int, int]] = ()
-    skipped: tuple[str, ...] = ()
-    sheet: str | None = None
-    decimal_commas: bool = False
+    read: dict[str, Any] = field(default_factory=dict)
 
     @property
     def cells(self) -> Array:
         return self.numbers.exact
 
     def place(self, row: int, column: int) -> str:
-        return f"{self.source}: row {self.lines[row]}, column {self.columns[column]}"
+        line, position = self.lines[row], self.columns[column]
+        return f"row {position}, column {line}" if self.transposed else f"row {line}, column {position}"
 
     def refuse_rounded(self, except_column: int | None = None) -> None:
         for row, column in self.rounded:
             if column != except_column:
                 raise InputError(
-                    f"{self.place(row, column)}: a float this large (2^53 or more; 2^24 in single precision) has lost "
-                    "its last digits; give the number as an integer or as text"
+                    f"{self.source}: {self.place(row, column)}: a float this large (2^53 or more; 2^24 in single "
+                    "precision) has lost its last digits; give the number as an integer or as text"
                 )
 
     def summary(self) -> dict[str, Any]:
         """What was read, for the output to repeat."""
-        (rows, columns), first = self.numbers.raw.shape, self.numbers.first(50).exact[:, 0]
+        rows, columns = self.numbers.raw.shape
         read = {"source": self.source, "rows": rows, "columns": columns, "header": self.names, "floats": self.floats}
-        counts = rows > 3 and columns > 1 and first[0] in (0, 1) and bool((np.diff(first) == 1).all())
-        remarks = {"sheet": self.sheet, "skipped": self.skipped, "decimal_commas": self.decimal_commas}
-        remarks["warning"] = "the first column counts the rows, like an index, and was read as data" * counts
-        return read | {key: value for key, value in remarks.items() if value}
+        return read | {key: value for key, value in (self.read | {"transposed": self.transposed}).items() if value}

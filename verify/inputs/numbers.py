@@ -3,6 +3,7 @@
 import math
 import numbers
 import re
+import sys
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -60,8 +61,18 @@ def is_float(value: Any) -> bool:
     return isinstance(value, numbers.Real) and not isinstance(value, numbers.Rational)
 
 
+def precision(value: Any) -> int:
+    """The bits of a float's mantissa."""
+    if hasattr(value, "_mpf_"):
+        return value.context.prec if hasattr(value, "context") else value._prec
+    return sys.modules["numpy"].finfo(value.dtype).nmant + 1 if hasattr(value, "dtype") else 53
+
+
 def exact_number(value: Any, *, binary: bool = False) -> Exact:
-    """The exact value of a Python, numpy, sympy or flint number. A float is its shortest decimal, unless `binary`."""
+    """The exact value of a Python, numpy, sympy, mpmath or flint number.
+
+    A float is the shortest decimal that gives it, unless `binary`. Its `str` is never used: print options shorten that.
+    """
     if isinstance(value, bool):
         raise InputError(f"{value} is not a number")
     if isinstance(value, str | Decimal):
@@ -70,8 +81,26 @@ def exact_number(value: Any, *, binary: bool = False) -> Exact:
         return _ratio(int(value.numerator), int(value.denominator))
     if not is_float(value):
         raise InputError(f"{quoted(value)} is not an integer, a fraction or a float")
-    if not math.isfinite(value):
+    if value != value or value in (math.inf, -math.inf):
         raise InputError(f"{value} is not a finite number")
-    if binary:
-        return _ratio(*(value if hasattr(value, "as_integer_ratio") else float(value)).as_integer_ratio())
-    return parse_number(str(value))
+    if hasattr(value, "_mpf_"):
+        return _multiprecision(value._mpf_, precision(value), binary)
+    if isinstance(value, float) and not binary:
+        return parse_number(float.__repr__(value))
+    if hasattr(value, "dtype") and not binary:
+        return parse_number(sys.modules["numpy"].format_float_scientific(value, unique=True))
+    return _ratio(*map(int, value.as_integer_ratio()))
+
+
+def _multiprecision(parts: tuple[int, int, int, int], bits: int, binary: bool) -> Exact:
+    """A float of mpmath or sympy. One with more bits than its precision has no shortest decimal, and stays binary."""
+    from mpmath import libmp
+
+    size = abs(parts[2] + parts[3]) * 3 // 10
+    limits.require_at_most(size, limits.DECIMAL_EXPONENT, "the exponent of a float")
+    sure_digits = int((bits - 1) * math.log10(2))
+    for digits in () if binary else range(max(sure_digits, 1), sure_digits + 4):
+        number = parse_number(libmp.to_str(parts, digits))
+        if libmp.from_rational(number.numerator, number.denominator, bits, libmp.round_nearest) == parts:
+            return number
+    return _ratio(*map(int, libmp.to_rational(parts)))

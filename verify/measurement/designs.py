@@ -42,12 +42,17 @@ class Design:
         return {"dim": self.dim, "samples": self.samples} | self.origin
 
     def signs(self) -> Array:
-        """The rows, which must have entries ±1."""
-        wrong = (self.cells != 1) & (self.cells != -1)
+        """The rows, which must have entries ±1, or else 0 and 1 for +1 and −1."""
+        is_bits = (self.cells == 0).any() and not (self.cells == -1).any()
+        wrong = (self.cells != 1) & (self.cells != (0 if is_bits else -1))
         if self.table is not None and wrong.any():
             row, column = np.argwhere(wrong)[0]
-            shown = quoted(rational(self.cells[row].tolist()[column]))
-            raise InputError(f"{self.table.place(row, column)}: every entry must be +1 or -1, and this one is {shown}")
+            place, shown = self.table.place(row, column), quoted(rational(self.cells[row].tolist()[column]))
+            raise InputError(
+                f"{self.table.source}: {place}: a code has entries ±1, or 0 and 1, and this one is {shown}"
+            )
+        if is_bits:
+            return 1 - 2 * self.cells.astype(np.int8)
         return self.cells.astype(np.int8)
 
     def certified(self) -> dict[str, Any]:

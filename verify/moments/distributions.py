@@ -134,11 +134,12 @@ def named(law: Law | str) -> Distribution:
 
 
 def listed(table: "Table") -> Distribution:
-    """The moments in a row, in a column, or in the second of two columns whose first counts 0, 1, 2, …"""
+    """The moments in a row, in a column, or beside a column that counts 0, 1, 2, …"""
     table.refuse_rounded()
     cells = table.cells
-    if cells.shape[1] == 2 and cells[:, 0].tolist() == list(range(len(cells))):
-        cells = cells[:, 1:]
+    for counter in (0, 1):
+        if cells.shape[1] == 2 and len(cells) > 1 and cells[:, counter].tolist() == list(range(len(cells))):
+            cells = cells[:, [1 - counter]]
     if 1 not in cells.shape:
         raise InputError(
             f"{table.source}: moments go in one row or one column, not {' by '.join(map(str, cells.shape))}"

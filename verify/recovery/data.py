@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from verify.errors import InputError
 from verify.exact.arrays import Array, compact, primitive_rows
 from verify.exact.rationals import rational
 from verify.fitting.rounding import fits, labels_of
@@ -82,20 +81,11 @@ class Observations:
 
 
 def observations_from(table: Table, order: int) -> Observations:
-    width = table.cells.shape[1]
-    if width < 2:
-        raise InputError(f"{table.source}: each row needs a vector X and then a label Y, and there is only one column")
-    named = [j for j, name in enumerate(table.names or []) if name.lower() == "y"]
-    if len(named) > 1:
-        named = [j for j in named if table.names and table.names[j] == "y"] or named
-    if len(named) > 1:
-        raise InputError(f"{table.source}: {len(named)} columns are named y; rename all but the labels")
-    column = named[0] if named else width - 1
-    table.refuse_rounded(except_column=column)
-    cells = np.delete(table.cells, column, axis=1)
-    summary = table.summary() | {"label_column": table.columns[column]}
-    labels = list(map(rational, table.cells[:, column].tolist()))
-    return Observations(Design(Cells(cells), {"input": summary}), labels, order, rounded=bool(table.rounded))
+    """The labels are the table's last column."""
+    table.refuse_rounded(except_column=len(table.columns) - 1)
+    labels = list(map(rational, table.cells[:, -1].tolist()))
+    design = Design(Cells(table.cells[:, :-1]), {"input": table.summary()})
+    return Observations(design, labels, order, rounded=bool(table.rounded))
 
 
 def teacher_observations(design: Design, order: int, width: int, seed: int) -> Observations:

@@ -23,7 +23,7 @@ def results_json(results: Sequence[Result]) -> str:
 def _tests(result: Result) -> Iterator[tuple[str, str | None, str]]:
     """Name, outcome and message. A case file or certificate is one test; otherwise each claim is."""
     if result.file:
-        outcome = "error" if result.fault else "failure" if result.problems else None
+        outcome = "error" if result.fault or result.malformed else "failure" if result.problems else None
         yield result.file, outcome, "; ".join(result.problems) or result.scope
         return
     for claim in result.claims:
@@ -48,5 +48,6 @@ def junit(results: Sequence[Result]) -> bytes:
     counted = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
     for element in (root, *root):
         element.attrib.update({key: str(len(element.findall(f".//{tag}"))) for key, tag in counted.items()})
+    del root.attrib["skipped"]  # Jenkins' schema allows it on a suite only
     ElementTree.indent(root)
     return ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)

@@ -64,7 +64,7 @@ def brief(value: Any) -> str:
 
 def printable(text: str) -> str:
     """A user's text with no control characters, and no run of digits too long to read."""
-    text = re.sub(r"[0-9]{80,}", lambda run: f"{run[0][:12]}…({len(run[0]):,} digits)", text)
+    text = re.sub(r"[0-9]+(/[1-9][0-9]*)?", lambda run: run[0] if len(run[0]) < 80 else f"≈{decimal(run[0])}", text)
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", "\ufffd", text)
 
 

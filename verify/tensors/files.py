@@ -15,9 +15,9 @@ from verify.tensors.symmetric import Tensor
 
 def read_tensor(source: Source, read_table: Callable[[Source], Table]) -> Tensor:
     document = source.content
-    if source.is_file and (text := decode(source.read_bytes())).lstrip().startswith("{"):
+    if source.is_file and (text := decode(source.content)).lstrip().startswith("{"):
         try:
-            document = json.loads(text, parse_float=parse_number, parse_int=parse_number)
+            document = json.loads(text, parse_float=parse_number, parse_int=parse_number, object_pairs_hook=_once_each)
         except (ValueError, RecursionError) as error:
             raise InputError(f"{source.name}: cannot read it as JSON: {error}") from None
     if isinstance(document, dict):
@@ -30,6 +30,12 @@ def read_tensor(source: Source, read_table: Callable[[Source], Table]) -> Tensor
         table.refuse_rounded()
         rows = table.cells.tolist()
     return _from_rows(source.name, rows)
+
+
+def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(dict(pairs)) < len(pairs):
+        raise ValueError("an object has one key twice")
+    return dict(pairs)
 
 
 def _from_rows(name: str, rows: list[list[Any]]) -> Tensor:
