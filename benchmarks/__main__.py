@@ -3,7 +3,7 @@ import importlib
 import platform
 
 from benchmarks import harness
-from verify.audit.workers import core_count
+from verify.runtime.workers import core_count
 
 SUITES = ("polys", "second_moment", "kernel", "packing", "identify", "recover")
 

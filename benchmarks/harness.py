@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from verify.audit.workers import Call, run_calls
+from verify.runtime.workers import Call, run_calls
 
 patience = 30.0
 

@@ -19,7 +19,7 @@ import verify
 from benchmarks import harness
 from benchmarks.harness import Timing, alone, compare, external, in_python
 from verify.exact.field import Field
-from verify.identifiability.algebraic import System, flattening
+from verify.maths.identify.algebraic import System, flattening
 
 PRIME = 32003
 SINGULAR = ["Singular", "-q", "--no-rc", "--ticks-per-sec=1000"]

@@ -9,7 +9,7 @@ from flint import fmpz_mat
 
 import verify
 from benchmarks.harness import alone, compare, in_pari, in_python, whole_command
-from verify.measurement import exact_monomials
+from verify.maths.measurement import exact_monomials
 
 ORDER = 4
 PARI = """

@@ -7,7 +7,7 @@ from flint import fmpz_mat
 
 import verify
 from benchmarks.harness import compare, in_pari, in_python
-from verify.codes import greedy_code
+from verify.maths.packing import greedy_code
 
 PARI = """
 least(V, l) = {

@@ -12,7 +12,7 @@ from flint import fmpq, fmpq_poly
 
 import verify
 from benchmarks.harness import alone, compare, in_pari, in_python, whole_command
-from verify import moments
+from verify import inputs
 
 PRIME = 1_000_003
 PARI = """
@@ -52,7 +52,7 @@ def chebyshev(m: list[Any], one: Any, times_x: Callable[[Any], Any]) -> int:
 
 
 def with_flint(law: str, degree: int) -> Callable[[], int]:
-    m = moments.named(law).moments(2 * degree)
+    m = inputs.read_law(law).moments(2 * degree)
     return lambda: chebyshev(m, fmpq_poly([fmpq(1)]), lambda p: p.left_shift(1))
 
 
@@ -60,7 +60,7 @@ def with_sympy(law: str, degree: int) -> Callable[[], int]:
     from sympy import QQ, ring
 
     polynomials, _ = ring("x", QQ)
-    m = [QQ(int(moment.p), int(moment.q)) for moment in moments.named(law).moments(2 * degree)]
+    m = [QQ(int(moment.p), int(moment.q)) for moment in inputs.read_law(law).moments(2 * degree)]
     return lambda: chebyshev(m, polynomials.one, lambda p: p.mul_monom((1,)))
 
 
@@ -69,7 +69,7 @@ def main() -> None:
         degree = 60 if law.startswith("triangular") else 150
         peers = {
             "python-flint": in_python(with_flint, law, degree),
-            "PARI/GP": in_pari(f"{PARI}m={moments.named(law).moments(2 * degree)};", f"chebyshev(m,{degree})"),
+            "PARI/GP": in_pari(f"{PARI}m={inputs.read_law(law).moments(2 * degree)};", f"chebyshev(m,{degree})"),
             "SymPy": in_python(with_sympy, law, degree),
         }
         compare(f"polys, {law}, degree {degree}", in_python(ours, law, degree), peers, f"{goal}x the best peer")

@@ -15,10 +15,11 @@ import numpy as np
 
 import verify
 from benchmarks.harness import in_python
-from verify import recovery
+from verify import inputs
 from verify.commands.recover import COMMAND
-from verify.fitting import search
-from verify.fitting.descent import Data, Fit, Linearisation
+from verify.maths import recover
+from verify.numeric import search
+from verify.numeric.descent import Data, Fit, Linearisation
 
 SIZES = [(5, 3, 2), (10, 3, 3), (20, 3, 5), (10, 4, 3), (10, 2, 3)]
 PEER_SECONDS = 10
@@ -35,9 +36,9 @@ def whole_call(rows: np.ndarray, order: int, rank: int) -> bool:
     return result.verdict == "proved" and result.values["rank"] <= rank
 
 
-def solver_for(rows: np.ndarray, order: int) -> recovery.Solver:
+def solver_for(rows: np.ndarray, order: int) -> recover.Solver:
     request = COMMAND.read_request({"file": rows, "order": order})
-    return recovery.Solver(recovery.observations_from(request.read(request.file), order), None, 0)
+    return recover.Solver(inputs.read_observations(request.file, request, order), None, 0)
 
 
 def exact_network(rows: np.ndarray, order: int, rank: int) -> bool:

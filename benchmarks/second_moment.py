@@ -7,7 +7,7 @@ from flint import fmpz_mat
 
 import verify
 from benchmarks.harness import alone, compare, in_pari, in_python, whole_command
-from verify import tensors
+from verify.maths import tensors
 
 DIM, ORDER, CONSTANT = 8, 4, 24
 

@@ -7,7 +7,7 @@ from itertools import product
 import oracles
 
 import verify
-from verify.codes import signs
+from verify.maths.packing import signs
 
 ON_A_CONE = [[1, 1, 0], [1, -1, 1], [1, 1, 2], [1, -1, -3], [1, 1, 5], [1, -1, 4]]
 MOSTLY_FLAT = [[1, 20, 0], [31, 7, 0], [5, 61, 0], [17, 3, 0], [4747, 5959, 8384]]

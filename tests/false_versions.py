@@ -2,7 +2,7 @@
 
 from flint import fmpq
 
-from verify.moments.bound import SecondMomentBound
+from verify.maths.laws.bound import SecondMomentBound
 
 
 def with_constant(name):

@@ -8,7 +8,7 @@ from itertools import combinations, combinations_with_replacement
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from verify import moments
+from verify import inputs
 
 
 @cache
@@ -22,7 +22,7 @@ def multinomial(alpha):
 
 def law_moments(instance, top):
     """The package's moment formulas are themselves tested against quadrature."""
-    listed = instance["moments"] if "moments" in instance else moments.named(instance["law"]).moments(top)
+    listed = instance["moments"] if "moments" in instance else inputs.read_law(instance["law"]).moments(top)
     return [Fraction(str(moment)) for moment in listed]
 
 

@@ -6,11 +6,11 @@ import pytest
 from conftest import ROOT
 
 import verify
-from verify.audit import catalogue
+from verify import statements
 from verify.audit.graph import Dependencies
-from verify.claims import case
 from verify.errors import InternalError
 from verify.results import errata_of
+from verify.statements.declaring.claims import compare
 
 STATEMENTS = """sec_1_1 thm_2_1 thm_2_2 thm_2_3 prop_2_4 thm_2_5 prop_3_1 def_4_2 lemma_4_3 thm_4_4 lemma_4_5 thm_4_6
 prop_4_7 remark_4_8 prop_5_1 prop_5_2 lemma_5_3 lemma_6_1 prop_8_1"""
@@ -49,8 +49,8 @@ def test_as_printed_fails_and_as_corrected_passes(cli):
 
 
 def test_a_broken_lemma_is_in_the_affected_by_of_all_that_depend_on_it(monkeypatch):
-    check = catalogue.find_statement("lemma_5_3").checks[0]
-    monkeypatch.setattr(check, "evaluate", lambda at: [case(False)])
+    check = statements.find_statement("lemma_5_3").claims[0]
+    monkeypatch.setattr(check, "evaluate", lambda at: [compare(False)])
     results = {result.id: result for result in verify.audit_paper()}
     assert results["lemma_5_3"].verdict == "refuted"
     assert {name for name, r in results.items() if "lemma_5_3" in r.affected_by} == {
@@ -62,13 +62,13 @@ def test_a_broken_lemma_is_in_the_affected_by_of_all_that_depend_on_it(monkeypat
 
 
 def test_a_refuted_extra_claim_fails_the_run_but_not_the_statement(monkeypatch):
-    monkeypatch.setattr(catalogue.find_statement("prop_4_7").checks[-1], "evaluate", lambda at: [case(False)])
+    monkeypatch.setattr(statements.find_statement("prop_4_7").claims[-1], "evaluate", lambda at: [compare(False)])
     result = verify.prop_4_7(dim=2)
     assert (result.verdict, verify.exit_code([result])) == ("proved", 1)
 
 
 def test_a_cycle_or_an_unknown_name_is_reported():
-    first, second = map(catalogue.find_statement, ("prop_5_1", "lemma_5_3"))
+    first, second = map(statements.find_statement, ("prop_5_1", "lemma_5_3"))
     with pytest.raises(InternalError, match="prop_5_1 → lemma_5_3 → prop_5_1"):
         Dependencies([dataclasses.replace(first, uses=("lemma_5_3",)), second])
     with pytest.raises(InternalError, match="lemma_5_3 uses prop_5_1, which is no statement"):

@@ -14,15 +14,16 @@ from functools import cache
 import pytest
 from false_versions import FALSE_VERSIONS
 
-from verify.audit import catalogue, paper
-from verify.claims import Case, Check
+from verify import statements
+from verify.audit import paper
 from verify.errors import InternalError
 from verify.exact.balls import LogSum
 from verify.results import Role, Verdict
+from verify.statements.declaring.claims import Comparison, DeclaredClaim
 
 FAILED = (Verdict.REFUTED, Verdict.UNDECIDED)
 TURNED = {ast.Lt: ast.Gt, ast.LtE: ast.Gt, ast.Gt: ast.Lt, ast.GtE: ast.Lt, ast.NotEq: ast.Eq, ast.In: ast.NotIn}
-CHECKS = [(s.id, check.id) for s in catalogue.all_statements() for check in s.checks if check.verdict != "assumed"]
+CHECKS = [(s.id, check.id) for s in statements.all_statements() for check in s.claims if check.verdict != "assumed"]
 
 
 def nudge(value):
@@ -74,7 +75,7 @@ def falsified(function):
     tree = ast.parse(textwrap.dedent(inspect.getsource(function)))
     tree.body[0].decorator_list = []
     for call in [
-        node for node in ast.walk(tree) if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "case"
+        node for node in ast.walk(tree) if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "compare"
     ]:
         true = call.args[0]
         for false in false_versions_of(true):
@@ -86,13 +87,13 @@ def falsified(function):
 
 @cache
 def default_settings(name):
-    return catalogue.find_statement(name).settings(paper.default_job(name).request)
+    return statements.find_statement(name).settings(paper.default_job(name).request)
 
 
 @pytest.mark.parametrize(("name", "claim"), CHECKS)
 def test_a_false_version_is_caught(name, claim, monkeypatch):
-    statement = catalogue.find_statement(name)
-    (check,) = (check for check in statement.checks if check.id == claim)
+    statement = statements.find_statement(name)
+    (check,) = (check for check in statement.claims if check.id == claim)
     if check.verdict is None:
         request = statement.command.read_request(FALSE_VERSIONS[name, claim](monkeypatch))
         assert check.run(statement.settings(request)).verdict in FAILED
@@ -106,7 +107,7 @@ def test_a_false_version_is_caught(name, claim, monkeypatch):
 
 def general_check(cases, **details):
     fields = {"id": "c", "role": Role.STEP, "says": "", "scope": "", "verdict": Verdict.PROVED, "general": True}
-    return Check(evaluate=lambda: cases, **fields | details)
+    return DeclaredClaim(evaluate=lambda: cases, **fields | details)
 
 
 def test_no_instance_is_an_error():
@@ -115,13 +116,13 @@ def test_no_instance_is_an_error():
 
 
 def test_a_failed_proof_or_an_open_comparison_is_undecided():
-    assert general_check([Case(False, {})], can_refute=False).run([]).verdict == "undecided"
-    assert general_check([Case(True, {}), Case(None, {})]).run([]).verdict == "undecided"
-    assert general_check([Case(False, {"x": 1})]).run([]).witness == {"x": 1}
+    assert general_check([Comparison(False, {})], can_refute=False).run([]).verdict == "undecided"
+    assert general_check([Comparison(True, {}), Comparison(None, {})]).run([]).verdict == "undecided"
+    assert general_check([Comparison(False, {"x": 1})]).run([]).witness == {"x": 1}
 
 
 def test_an_erratum_whose_witness_fails_is_an_error():
-    check = general_check([Case(True, {})])
-    check.misprinted("here", printed="", corrected="", effect="", latex=("", ""))(lambda: Case(True, {}))
+    check = general_check([Comparison(True, {})])
+    check.misprinted("here", printed="", corrected="", effect="", latex=("", ""))(lambda: Comparison(True, {}))
     with pytest.raises(InternalError, match="does not refute"):
         check.run([])

@@ -14,7 +14,7 @@ from flint import fmpq_mat, nmod_mat
 from test_certificates import accepts, altered, example
 
 import verify
-from verify import checker, codes, moments
+from verify import checker, inputs, maths
 from verify.checker import flattenings, laws, packing, second_moment
 from verify.values import plain
 
@@ -181,7 +181,7 @@ def packings():
     generator = random.Random(0)
     for trial in range(150):
         dim, order = generator.choice([(4, 1), (5, 2), (6, 1), (6, 3), (7, 2), (7, 5), (8, 3), (8, 9)])
-        rows = codes.greedy_code(dim, dim - 1 - 2 * (trial % 2), generator.randint(4, 8), trial).tolist()
+        rows = maths.packing.greedy_code(dim, dim - 1 - 2 * (trial % 2), generator.randint(4, 8), trial).tolist()
         if len(rows) >= 4:
             yield (
                 rows + [[-entry for entry in rows[trial % 4]]] * (trial % 3 == 0),
@@ -285,7 +285,7 @@ def test_a_law_without_a_density_is_rejected(law):
     ],
 )
 def test_both_implementations_agree_on_the_moments(law):
-    assert laws.moments(law, 7)[0] == moments.named(law).moments(7)
+    assert laws.moments(law, 7)[0] == inputs.read_law(law).moments(7)
 
 
 def test_moments_of_no_density_are_rejected():
@@ -432,7 +432,7 @@ def test_the_largest_entry_rules_out_what_the_corrected_41_does():
 def test_a_replay_finds_every_smaller_value_whatever_the_factor(seed):
     """The factor may be good, scaled up or coarsely rounded: the checker measures what it is worth."""
     generator = np.random.default_rng(seed)
-    rows = codes.greedy_code(9, 5, 7, seed)
+    rows = maths.packing.greedy_code(9, 5, 7, seed)
     order, scale, penalty = 1 + seed % 3, [1, 3, 40, 10**4, 10**9][seed % 5], [0, 2][seed % 2]
     powers = (rows.astype(int) @ rows.T) ** order
     gram = packing.Gram(["".join("+" if s > 0 else "-" for s in row) for row in rows], order)
@@ -499,7 +499,7 @@ def test_parts_separate_by_their_rank_and_not_by_their_number():
 
 
 def test_a_good_factor_prunes_and_a_replay_is_bounded(monkeypatch):
-    valid = verify.packing(codes.greedy_code(16, 8, 30, 0), order=2, rank=5, certificate=True).certificate
+    valid = verify.packing(maths.packing.greedy_code(16, 8, 30, 0), order=2, rank=5, certificate=True).certificate
     monkeypatch.setattr(packing, "STEPS", 200_000)
     assert accepts(valid)
     valid["evidence"]["search"]["factor"] = [["0"] * (t + 1) for t in range(30)]

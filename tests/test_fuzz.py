@@ -18,11 +18,12 @@ from test_certificates import example
 
 import verify
 from verify.audit.cases import read_case
-from verify.inputs.laws import FAMILIES, parse_law
+from verify.commands.registry.options import OPTIONS
+from verify.inputs.laws import parse_law
 from verify.inputs.numbers import parse_number
+from verify.inputs.reader import read_table
 from verify.inputs.source import Source, TableFormat
-from verify.inputs.tables import read_table
-from verify.options import OPTIONS
+from verify.maths.laws.families import FAMILIES
 
 
 def joined(pieces, most=12):

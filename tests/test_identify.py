@@ -11,12 +11,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import verify
-from verify import checker, clock, measurement, tensors
+from verify import checker, clock
 from verify.checker import flattenings
 from verify.errors import InternalError
 from verify.exact.field import Field
-from verify.identifiability import Identification, splits, support
-from verify.identifiability.algebraic import AlgebraicSearch, Plan, System
+from verify.maths import measurement, tensors
+from verify.maths.identify import Identification, splits, support
+from verify.maths.identify.algebraic import AlgebraicSearch, Plan, System
 
 PRIMES = st.sampled_from([2, 3, 5, 7, 127, None])
 

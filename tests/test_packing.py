@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import verify
-from verify import checker, codes
-from verify.codes import search
+from verify import checker, maths
+from verify.maths.packing import search
 
 
 @st.composite
@@ -52,7 +52,7 @@ def test_crowded_codes_agree_with_brute_force_across_windows_and_batches(seed, m
     monkeypatch.setattr(search, "_WINDOW", 4)
     monkeypatch.setattr(search, "_BATCH", 512)
     dim, order, threshold, count, rank = [(8, 2, 4, 22, 3), (12, 1, 4, 14, 5), (10, 2, 6, 55, 2)][seed % 3]
-    rows = codes.greedy_code(dim, threshold, count, seed).tolist()
+    rows = maths.packing.greedy_code(dim, threshold, count, seed).tolist()
     certificate = assert_is_the_minimum(rows, order, rank).certificate
     # With the nearest single swap claimed instead, the checker must find the better pair if there is one.
     i, j = min(
@@ -100,7 +100,7 @@ def test_bad_input(rows, rank, cause):
 
 def test_the_counterexample_to_41_by_dense_tensors():
     witness = verify.statement("prop_2_4", dim=16, rank=2).claim("eq_41").erratum.witness
-    rows = codes.signs(" ".join(witness["q"] + witness["r"]))
+    rows = maths.packing.signs(" ".join(witness["q"] + witness["r"]))
     assert oracles.subset_distance(rows, 3, [0, 1, 2], [3, 4, 5]) == 5760 < 1000 * (6 - 27 / 125)
     assert witness["distance_squared"] == "144/25"
 
@@ -116,7 +116,7 @@ def test_the_certified_number_of_samples_is_the_largest_that_fano_gives():
 
 
 def test_entropies_agree_with_floats_and_the_best_error_with_counting():
-    model = codes.fano.TinyModel(codes.signs("++ +-"), 2, 1, 1, 1)
+    model = maths.packing.fano.TinyModel(maths.packing.signs("++ +-"), 2, 1, 1, 1)
     # (x+y)² and (x−y)² agree unless xy ≠ 0, which is 4 of the 9 inputs.
     assert float(model.H("T", "XY").ball()) == pytest.approx(5 / 9 * math.log(2))
     assert str(model.best_error) == "5/18"
@@ -124,7 +124,7 @@ def test_entropies_agree_with_floats_and_the_best_error_with_counting():
 
 @pytest.mark.parametrize(("order", "rank"), [(2, 2), (3, 2), (3, 4), (4, 3)])
 def test_the_split_family_has_as_many_distinct_tensors_as_claimed(order, rank):
-    prefix = codes.independent_prefix(order, rank, 10)
+    prefix = maths.packing.independent_prefix(order, rank, 10)
     cube = list(product((1, -1), repeat=prefix))
     heads = next(h for h in combinations(cube, rank) if oracles.measurement_rank(h, order - 1) == rank)
     tensors = {
@@ -133,7 +133,7 @@ def test_the_split_family_has_as_many_distinct_tensors_as_claimed(order, rank):
         )
         for tails in product((1, -1), repeat=rank)
     }
-    assert math.log(len(tensors)) == pytest.approx(float(codes.fano.log_split_size(prefix + 1, order, rank)))
+    assert math.log(len(tensors)) == pytest.approx(float(maths.packing.fano.log_split_size(prefix + 1, order, rank)))
 
 
 def test_the_lemmas_size_is_the_true_floor_however_near_an_integer():

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import verify
-from verify import moments
+from verify import inputs
 from verify.checker import laws as checker_laws
 
 mp = mpmath.mp
@@ -29,7 +29,7 @@ DENSITIES = {
 @pytest.mark.parametrize("law", DENSITIES)
 def test_moments_agree_with_quadrature_and_with_the_checker(law):
     density, knots = DENSITIES[law]
-    exact = moments.named(law).moments(30)
+    exact = inputs.read_law(law).moments(30)
     assert checker_laws.moments(law, 30)[0] == exact
     for n in range(7):
         assert float(exact[n]) == pytest.approx(float(mp.quad(lambda x, n=n: x**n * density(x), knots)), rel=1e-9)

@@ -11,7 +11,7 @@ import pytest
 from conftest import ROOT
 
 import verify
-from verify.audit.files import write_whole
+from verify.runtime.files import write_whole
 
 COMMAND = [sys.executable, "-m", "verify"]
 # This takes far longer than any of these tests waits.

@@ -88,7 +88,7 @@ def cluster():
 
 
 def test_a_cluster_with_no_workers_says_so(cluster, monkeypatch):
-    monkeypatch.setattr("verify.audit.cluster.CONNECT_SECONDS", 1)
+    monkeypatch.setattr("verify.runtime.cluster.CONNECT_SECONDS", 1)
     with pytest.raises(verify.InputError, match="has no workers"):
         verify.sweep("identify", scheduler=cluster.scheduler_address, **GRID)
 

@@ -11,8 +11,8 @@ import pytest
 import sympy
 
 from verify.errors import InputError
+from verify.inputs.reader import read_table
 from verify.inputs.source import TableFormat, as_source
-from verify.inputs.tables import read_table
 
 ROWS = [[1, Fraction(1, 10), -3], [4, 5, Fraction(13, 2)]]
 FLOATS = [[1, 0.1, -3], [4, 5, 6.5]]

@@ -4,9 +4,9 @@ import time
 
 from flint import fmpz
 
-from verify.audit.jobs import finish
-from verify.audit.workers import Call, run_calls
 from verify.results import exit_code
+from verify.runtime.jobs import finish
+from verify.runtime.workers import Call, run_calls
 
 
 def outcomes(calls, jobs=1):

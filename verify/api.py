@@ -13,14 +13,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from verify.audit import cases, catalogue, certificates, cluster, files, paper, sweeps
-from verify.audit.files import PathLike, write_whole, writing
-from verify.audit.jobs import Job, Runner
-from verify.audit.workers import Call
+from verify import statements
+from verify.audit import cases, certificates, paper, sweeps
+from verify.commands import registry
+from verify.commands.registry.options import flag, read_option
 from verify.errors import InputError
-from verify.options import flag, read_option
 from verify.render import networks
 from verify.results import Document, Result
+from verify.runtime import cluster, files
+from verify.runtime.files import PathLike, write_whole, writing
+from verify.runtime.jobs import Job, Runner
+from verify.runtime.workers import Call
 
 _default_runner: ContextVar[Runner | None] = ContextVar("runner", default=None)
 
@@ -53,10 +56,10 @@ def run_command(
 
     With `certificate=True` the result holds a certificate; with a path, that is also written there.
     """
-    found = catalogue.find_command(name)
+    found = registry.find(name)
     if certificate and not found.certifies:
         raise InputError(f"{name} has no certificate")
-    if as_printed and name not in catalogue.statement_names():
+    if as_printed and not registry.is_statement(name):
         raise InputError(f"{name} is no statement of the paper, so it has no printed form")
     path = None if isinstance(certificate, bool) else certificate
     with writing((path, files.CERTIFICATE)):
@@ -77,7 +80,7 @@ def statement(name: str, /, **options: Any) -> Result:
     >>> statement("lemma_5_3", law="uniform", dim=2, order=2).values["coefficients"][1]
     {'alpha': [1, 1], 'squared': '1/9'}
     """
-    return run_command(catalogue.find_statement(name).id, **options)
+    return run_command(statements.find_statement(name).id, **options)
 
 
 def prop_4_7(*, law: str | None = None, dim: int | None = None, order: int | None = None, **options: Any) -> Result:
@@ -158,22 +161,22 @@ def check(*sources: PathLike | Document, timeout: Any = None, jobs: int | None =
 
 def list_statements() -> list[Document]:
     """The paper's statements, in its order, without auditing them."""
-    return [{"id": s.id, "title": s.title, "says": s.says, "uses": list(s.uses)} for s in catalogue.all_statements()]
+    return [{"id": s.id, "title": s.title, "says": s.says, "uses": list(s.uses)} for s in statements.all_statements()]
 
 
 def explain(name: str, /, *, timeout: Any = None) -> Result:
     """A statement's claims, audited; its `values` say what it uses and what would fall with it."""
-    found, dependencies = catalogue.find_statement(name), paper.dependencies()
+    found, dependencies = statements.find_statement(name), paper.dependencies()
     about = {"title": found.title, "says": found.says, "latex": found.latex, "uses": list(found.uses)}
     reach = {"ancestors": dependencies.ancestors(name), "would_fall": dependencies.descendants(name)}
-    options = {"options": list(map(flag, found.command.options))}
+    options = {"options": list(map(flag, found.command.defaults))}
     return replace(run_command(name, timeout=timeout), values=about | reach | options)
 
 
 def errata(*, timeout: Any = None, jobs: int | None = None) -> list[Result]:
     """The audit in the paper's order. Each claim that is false as printed has an `erratum`, with its witness."""
     audited = {result.id: result for result in audit_paper(timeout=timeout, jobs=jobs)}
-    return [audited[name] for name in catalogue.statement_names()]
+    return [audited[name] for name in registry.names(registry.Group.STATEMENTS)]
 
 
 def graph(name: str | None = None, /, *, format: str = "mermaid") -> str:
@@ -189,7 +192,7 @@ def graph(name: str | None = None, /, *, format: str = "mermaid") -> str:
 
     if format not in ("mermaid", "dot"):
         raise InputError("--format: must be mermaid or dot")
-    names = paper.dependencies().around(name and catalogue.find_statement(name).id)
+    names = paper.dependencies().around(name and statements.find_statement(name).id)
     return (graphs.mermaid if format == "mermaid" else graphs.dot)(paper.dependencies(), names)
 
 

@@ -10,26 +10,30 @@ from verify.errors import OutOfTimeError
 
 Listener = Callable[[str, float], None]
 
+_seconds: ContextVar[float] = ContextVar("seconds", default=math.inf)
 _deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
 listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 
 @contextmanager
 def time_limit(seconds: float | None) -> Iterator[None]:
-    """Bring the deadline forward to at most `seconds` from now, for the block."""
-    token = _deadline.set(min(_deadline.get(), math.inf if seconds is None else time.monotonic() + seconds))
+    """The user's time limit, for the block. Nothing else may set one, or an answer would depend on the machine."""
+    seconds = math.inf if seconds is None else seconds
+    tokens = _seconds.set(seconds), _deadline.set(time.monotonic() + seconds)
     try:
         yield
     finally:
-        _deadline.reset(token)
+        _seconds.reset(tokens[0])
+        _deadline.reset(tokens[1])
 
 
-def remaining() -> float:
-    return _deadline.get() - time.monotonic()
+def allowed_seconds() -> float:
+    """The time limit as it was given. It does not run down, so a choice that follows it is the same on any machine."""
+    return _seconds.get()
 
 
 def checkpoint() -> None:
-    if remaining() < 0:
+    if time.monotonic() > _deadline.get():
         raise OutOfTimeError
 
 

@@ -1,6 +1,7 @@
 """The ways a run can end without an answer."""
 
-from collections.abc import Sequence
+import difflib
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 
@@ -32,3 +33,9 @@ def quoted(text: object, width: int = 40) -> str:
     """A user's text as a message may show it: short, in quotes, with control characters escaped."""
     shown = str(text)
     return repr(shown if len(shown) <= width else shown[:width] + "…")
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The end of a message about a word that may be mistyped."""
+    matches = difflib.get_close_matches(word.lower(), list(known), n=2, cutoff=0.6)
+    return f"; did you mean {' or '.join(matches)}?" if matches else ""

@@ -1,5 +1,7 @@
 """Every size limit, in one place. docs/limits.md explains them."""
 
+import math
+
 from verify.errors import InputError
 
 DEFAULT_SECONDS = 60
@@ -34,4 +36,10 @@ def require_at_most(size: int, limit: int, what: str, advice: str = "") -> None:
     """Refuse an instance before any of it is built."""
     if size > limit:
         shown = f"{size:,}" if size < 10**18 else f"about 10^{int(size.bit_length() * 0.30103)}"
-        raise InputError(f"too large: {what} is {shown}, and the limit is {limit:,}{'; ' + advice if advice else ''}")
+        message = f"too large: {what} is {shown}, and the limit is {limit:,}"
+        raise InputError(f"{message}; {advice}" if advice else message)
+
+
+def require_short_entry_count(entries: int) -> None:
+    """For N*, the number of entries of a symmetric tensor, which results give in full."""
+    require_at_most(int(math.log10(entries)) + 1, COLUMN_DIGITS, "the number of digits of N*")

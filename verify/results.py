@@ -1,7 +1,7 @@
 """Verdicts, claims and results: the plain data that every command returns and every renderer reads."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import KW_ONLY, asdict, dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
@@ -9,8 +9,6 @@ from verify.values import as_fractions, plain
 from verify.version import FORMAT
 
 Document = dict[str, Any]
-
-TIME_RAN_OUT = "time ran out; raise --timeout"
 
 
 class Verdict(StrEnum):
@@ -23,6 +21,16 @@ class Verdict(StrEnum):
     PROVED = "proved"
 
 
+class Cause(StrEnum):
+    """Why something is undecided."""
+
+    TIMEOUT = "timeout"
+    ROUNDING = "rounding"
+    TOO_FEW_ROWS = "too_few_rows"
+    NO_FIT = "no_fit"
+    OUT_OF_REACH = "out_of_reach"
+
+
 class Role(StrEnum):
     RESULT = "result"
     STEP = "step"
@@ -31,6 +39,34 @@ class Role(StrEnum):
 
 def weakest(verdicts: Iterable[Verdict]) -> Verdict:
     return min(verdicts, key=list(Verdict).index)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What one attempt to decide something came to. Every route, proof and claim gives one.
+
+    `scope` says what the verdict covers, or why there is none. `values` go into the result, and `route` names what
+    decided. `evidence` gives the evidence of a certificate; it is a function because writing that out can be slow.
+    """
+
+    verdict: Verdict
+    scope: str
+    witness: Document | None = None
+    _: KW_ONLY
+    cause: Cause | None = None
+    route: str | None = None
+    values: Document = field(default_factory=dict)
+    evidence: Callable[[], Document] | None = None
+
+    def as_claim(self, name: str, says: str, role: Role = Role.RESULT) -> "Claim":
+        cause = (self.cause or Cause.OUT_OF_REACH) if self.verdict is Verdict.UNDECIDED else None
+        witness = plain(self.witness)
+        return Claim(
+            id=name, role=role, says=says, verdict=self.verdict, scope=self.scope, cause=cause, witness=witness
+        )
+
+
+OUT_OF_TIME = Finding(Verdict.UNDECIDED, "time ran out", cause=Cause.TIMEOUT)
 
 
 @dataclass(frozen=True)
@@ -53,6 +89,7 @@ class Claim:
     says: str
     verdict: Verdict
     scope: str
+    cause: Cause | None = None
     witness: Document | None = None
     erratum: Erratum | None = None
     note: str | None = None
@@ -61,7 +98,7 @@ class Claim:
         if self.erratum is None:
             return self
         scope = f"as printed: {self.erratum.printed}"
-        return replace(self, verdict=Verdict.REFUTED, scope=scope, witness=self.erratum.witness)
+        return replace(self, verdict=Verdict.REFUTED, scope=scope, cause=None, witness=self.erratum.witness)
 
     def to_json(self) -> Document:
         document = {key: value for key, value in vars(self).items() if value is not None}
@@ -109,8 +146,15 @@ class Result:
         return deciding_claim(self.claims).scope
 
     @property
-    def out_of_time(self) -> bool:
-        return self.verdict is Verdict.UNDECIDED and TIME_RAN_OUT in self.scope
+    def cause(self) -> Cause | None:
+        """Why the verdict is `undecided`, if it is."""
+        return deciding_claim(self.claims).cause
+
+    @property
+    def own_mistakes(self) -> list[Claim]:
+        """The refuted claims of a statement that go beyond the paper. They fail a run, and leave the verdict alone."""
+        extras = [claim for claim in self.claims if self.is_statement and claim.role is Role.EXTRA]
+        return [claim for claim in extras if claim.verdict is Verdict.REFUTED]
 
     def claim(self, name: str) -> Claim:
         return {claim.id: claim for claim in self.claims}[name]
@@ -123,7 +167,12 @@ class Result:
         return replace(self, claims=tuple(claim.as_printed() for claim in self.claims))
 
     def to_json(self) -> Document:
-        optional = {"instances": plain(self.instances), "notes": list(self.notes), "fault": self.fault}
+        optional = {
+            "instances": plain(self.instances),
+            "notes": list(self.notes),
+            "fault": self.fault,
+            "cause": self.cause,
+        }
         outcome = {"file": self.file, "passed": not self.problems, "problems": list(self.problems)} if self.file else {}
         return {
             "id": self.id,
@@ -139,8 +188,8 @@ class Result:
         }
 
 
-def single_claim(name: str, says: str, verdict: Verdict, scope: str, witness: Document | None = None) -> tuple[Claim]:
-    return (Claim(id=name, role=Role.RESULT, says=says, verdict=verdict, scope=scope, witness=plain(witness)),)
+def single_claim(name: str, says: str, finding: Finding) -> tuple[Claim]:
+    return (finding.as_claim(name, says),)
 
 
 def errata_of(results: Iterable[Result]) -> list[tuple[Result, Claim, Erratum]]:
@@ -162,9 +211,7 @@ def exit_code(results: Iterable[Result]) -> int:
         return 4
     if any(result.file for result in results):
         return int(any(result.problems for result in results))
-    # A refuted extra claim of a statement is this project's own mistake.
-    own = (claim.verdict for result in results if result.is_statement for claim in result.claims)
     verdicts = [result.verdict for result in results]
-    if Verdict.REFUTED in verdicts or Verdict.REFUTED in own:
+    if Verdict.REFUTED in verdicts or any(result.own_mistakes for result in results):
         return 1
     return 3 if Verdict.UNDECIDED in verdicts else 0

@@ -7,7 +7,7 @@ number. Writing digits can cost more than computing them, so the text is made on
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -27,6 +27,37 @@ def fraction_text(value: Fraction | int) -> str:
     # Decimal has no limit of 4,300 digits, and str(int) has.
     numerator = str(Decimal(value.numerator))
     return numerator if value.denominator == 1 else f"{numerator}/{Decimal(value.denominator)}"
+
+
+def to_decimal(value: Any, digits: int, power: int = 1) -> Decimal:
+    """A rational of any length, or its text, to a power and to some significant digits. For reading only.
+
+    >>> f"{to_decimal('1/3' + '0' * 5000, 6):g}"
+    '3.33333e-5001'
+    """
+    kept = digits + 40
+    context = Context(prec=kept, Emin=MIN_EMIN, Emax=MAX_EMAX)
+
+    def leading_digits(integer: Any) -> Decimal:
+        if isinstance(integer, str):
+            return Decimal(f"{integer[:kept]}e{max(len(integer) - kept, 0)}")
+        dropped = max(integer.bit_length() - 4 * kept, 0)
+        return context.multiply(int(integer >> dropped), context.power(2, dropped))
+
+    above, below = [*value.split("/"), "1"][:2] if isinstance(value, str) else (value.numerator, value.denominator)
+    quotient = context.power(context.divide(leading_digits(above), leading_digits(below)), power)
+    context.prec = digits
+    return context.plus(quotient)
+
+
+def scientific(value: Any, digits: int = 15) -> str:
+    """An approximate number as results give it: always with an exponent, so that it cannot pass for exact.
+
+    >>> scientific(Fraction(-2, 3), 4)
+    '-6.667e-1'
+    """
+    context = Context(prec=digits, Emin=MIN_EMIN, Emax=MAX_EMAX)
+    return f"{to_decimal(value, digits).normalize(context):e}"
 
 
 def plain(value: Any, most: int | None = None) -> Any:

@@ -1,1 +1,1 @@
-"""Running commands and statements: workers, the dependency graph, case files and certificates."""
+"""The paper as a whole, and runs of many commands: the dependency graph, case files, certificates and sweeps."""

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 
-from verify.audit.jobs import Runner, finish
-from verify.audit.workers import Call
 from verify.errors import BadFilesError, InputError
-from verify.results import Result, Verdict, single_claim
+from verify.results import Finding, Result, Verdict, single_claim
+from verify.runtime.jobs import Runner, finish
+from verify.runtime.workers import Call
 
 
 def malformed(file: str, message: str) -> Result:
-    claims = single_claim("readable", "The file can be read.", Verdict.UNDECIDED, message)
+    claims = single_claim("readable", "The file can be read.", Finding(Verdict.UNDECIDED, message))
     return Result(id="file", claims=claims, file=file, problems=(message,), malformed=True)
 
 

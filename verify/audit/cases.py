@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from verify.audit import batches, catalogue
-from verify.audit.files import PathLike, find_files
-from verify.audit.jobs import Job, Runner, execute
+from verify.audit import batches
 from verify.audit.paper import dependencies
-from verify.audit.workers import Call
-from verify.command import suggestion
-from verify.errors import InputError, OverwriteError, quoted
+from verify.commands import registry
+from verify.commands.registry.options import OPTIONS, read_option
+from verify.errors import InputError, OverwriteError, quoted, suggestion
 from verify.inputs.numbers import is_number, parse_number
 from verify.inputs.source import decode, read_file
-from verify.options import OPTIONS, read_option
-from verify.results import Result, Verdict
+from verify.results import Cause, Result, Verdict
+from verify.runtime.files import PathLike, find_files
+from verify.runtime.jobs import Job, Runner, execute
+from verify.runtime.workers import Call
 from verify.values import as_fractions, plain
 
 
@@ -58,11 +58,11 @@ def _interpret(document: dict[str, Any], path: Path, timeout: float | None) -> C
     if not isinstance(values, dict):
         raise InputError("values must be a table")
     timeout = read_option("timeout", given.pop("timeout", timeout))
-    as_printed = name in catalogue.statement_names() and read_option("as_printed", given.pop("as_printed", False))
+    as_printed = registry.is_statement(name) and read_option("as_printed", given.pop("as_printed", False))
     for key, value in given.items():
         if OPTIONS[key].placeholder == "FILE" and isinstance(value, str):
             given[key] = path.parent / value
-    request = catalogue.find_command(name).read_request(given)
+    request = registry.find(name).read_request(given)
     return CaseFile(Job(name, request, timeout, origin=str(path)), Verdict(expect), values, as_printed)
 
 
@@ -77,15 +77,14 @@ def _agrees(expected: Any, found: Any) -> bool:
 
 
 def _problems(case: CaseFile, result: Result) -> Iterator[str]:
-    if result.out_of_time or result.fault:
+    if result.cause is Cause.TIMEOUT or result.fault:
         yield f"expected {case.expect}, but the run did not finish: {result.scope}"
         return
     if result.verdict is not case.expect:
         yield f"expected {case.expect}, but the verdict is {result.verdict}: {result.scope}"
         return
-    for claim in result.claims:
-        if result.is_statement and claim.verdict is Verdict.REFUTED and case.expect is not Verdict.REFUTED:
-            yield f"the claim {claim.id} is refuted"
+    if case.expect is not Verdict.REFUTED:
+        yield from (f"the claim {claim.id} is refuted" for claim in result.own_mistakes)
     for key, expected in case.values.items():
         if key not in result.values:
             if not result.values:

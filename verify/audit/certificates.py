@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from verify.audit import batches
-from verify.audit.files import PathLike, find_files, write_whole
-from verify.audit.jobs import Runner
-from verify.audit.workers import Call
 from verify.errors import InputError, OverwriteError
 from verify.inputs.source import Source, as_source, decode
-from verify.results import Document, Result, Verdict, single_claim
+from verify.results import Document, Finding, Result, Verdict, single_claim
+from verify.runtime.files import PathLike, find_files, write_whole
+from verify.runtime.jobs import Runner
+from verify.runtime.workers import Call
 
 
 def write_certificate(path: PathLike, certificate: Document) -> None:
@@ -29,9 +29,11 @@ def check_document(source: Source) -> Result:
     except checker.UnreadableError as error:
         raise InputError(f"{name}: {error}") from None
     except checker.RejectedError as error:
-        claims = single_claim("certificate", "The evidence shows the claim.", Verdict.UNDECIDED, f"rejected: {error}")
+        claims = single_claim(
+            "certificate", "The evidence shows the claim.", Finding(Verdict.UNDECIDED, f"rejected: {error}")
+        )
         return Result(id="check", claims=claims)
-    claims = single_claim("certificate", sentence, Verdict(verdict), sentence)
+    claims = single_claim("certificate", sentence, Finding(Verdict(verdict), sentence))
     return Result(id="check", claims=claims, instance={"kind": document["kind"]})
 
 

@@ -6,10 +6,10 @@ from functools import cache
 
 import networkx as nx
 
-from verify.audit.catalogue import all_statements
-from verify.claims import Statement
 from verify.errors import InternalError
 from verify.results import Result, Verdict
+from verify.statements import all_statements
+from verify.statements.declaring.claims import Statement
 
 
 class Dependencies:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from verify.audit import catalogue
-from verify.audit.jobs import Job, Runner
+from verify.commands import registry
 from verify.results import Result
+from verify.runtime.jobs import Job, Runner
 
 if TYPE_CHECKING:
     from verify.audit.graph import Dependencies
@@ -19,8 +19,8 @@ def dependencies() -> "Dependencies":
 
 
 def default_job(name: str, seed: int | None = None, timeout: float | None = None) -> Job:
-    command = catalogue.find_command(name)
-    return Job(name, command.read_request({"seed": seed} if "seed" in command.options else {}), timeout)
+    command = registry.find(name)
+    return Job(name, command.read_request({"seed": seed} if "seed" in command.defaults else {}), timeout)
 
 
 def _annotated(results: Sequence[Result], as_printed: bool) -> dict[str, Result]:
@@ -35,7 +35,7 @@ def audit_all(runner: Runner, *, seed: int | None, timeout: float | None, as_pri
 
 
 def audit_one(runner: Runner, job: Job, *, as_printed: bool) -> Result:
-    if job.command not in catalogue.statement_names():
+    if not registry.is_statement(job.command):
         return runner.run([job])[0]
     # As printed, an ancestor's erratum counts against it, so the ancestors are audited too.
     ancestors = dependencies().ancestors(job.command) if as_printed else []
@@ -46,7 +46,7 @@ def audit_one(runner: Runner, job: Job, *, as_printed: bool) -> Result:
 
 def constant_series(runner: Runner) -> list[list[Result]]:
     """Proposition 4.7's constants in the first dimensions, for the report's plots: one list a law."""
-    read, dims = catalogue.find_command("prop_4_7").read_request, range(1, 11)
+    read, dims = registry.find("prop_4_7").read_request, range(1, 11)
     laws = {"normal": 3, "exponential": 2, "uniform": 3}
     options = [{"law": law, "dim": dim, "order": order, "constant": 0} for law, order in laws.items() for dim in dims]
     results = runner.run([Job("prop_4_7", read(given)) for given in options])

@@ -13,14 +13,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from verify import limits
-from verify.audit import catalogue
-from verify.audit.files import PathLike, is_stream, write_to_stream
-from verify.audit.jobs import Job, execute, finish
-from verify.audit.workers import Call, Outcome
-from verify.command import suggestion
-from verify.errors import InputError, quoted
-from verify.options import flag, read_option
-from verify.results import Document, Result, Verdict, single_claim
+from verify.commands import registry
+from verify.commands.registry.options import flag, read_option
+from verify.errors import InputError, quoted, suggestion
+from verify.results import Cause, Document, Finding, Result, Verdict, single_claim
+from verify.runtime.files import PathLike, is_stream, write_to_stream
+from verify.runtime.jobs import Job, execute, finish
+from verify.runtime.workers import Call, Outcome
 from verify.version import FORMAT, __version__
 
 SIZES = ("dim", "order", "rank", "samples")
@@ -139,7 +138,7 @@ def _append(path: Path, line: str) -> None:
 
 def _call(trial: Trial, timeout: float | None) -> Call:
     options = {name: getattr(trial, name) for name in SIZES} | {"seed": trial.instance_seed}
-    job = Job(trial.kind, catalogue.find_command(trial.kind).read_request(options), timeout, preview=True)
+    job = Job(trial.kind, registry.find(trial.kind).read_request(options), timeout, preview=True)
     return Call(execute, job, job.seconds)
 
 
@@ -151,7 +150,12 @@ def _record(trial: Trial, result: Result, seconds: float) -> Document:
         "success": success,
         "version": __version__,
     }
-    return {"format": FORMAT} | trial._asdict() | outcome | ({"stopped_at": seconds} if result.out_of_time else {})
+    return (
+        {"format": FORMAT}
+        | trial._asdict()
+        | outcome
+        | ({"stopped_at": seconds} if result.cause is Cause.TIMEOUT else {})
+    )
 
 
 def _cells(trials: Sequence[Trial], records: Mapping[Trial, Document]) -> list[Document]:
@@ -185,7 +189,7 @@ def run_sweep(
     verdict = Verdict.UNDECIDED if faults else Verdict.CHECKED
     return Result(
         id="sweep",
-        claims=single_claim("trials", "These are the outcomes of the trials.", verdict, scope),
+        claims=single_claim("trials", "These are the outcomes of the trials.", Finding(verdict, scope)),
         instance=grid.instance,
         values={"cells": _cells(grid.trials, records)},
         fault=f"{len(faults)} trials failed, the first with: {faults[0]}" if faults else None,

@@ -7,10 +7,12 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from verify import api
-from verify.audit import catalogue, files, paper, sweeps
+from verify.audit import paper, sweeps
+from verify.commands import registry
 from verify.errors import BadFilesError, InputError
 from verify.render import machine, markdown
 from verify.results import Result
+from verify.runtime import files
 
 
 class Output(NamedTuple):
@@ -156,10 +158,10 @@ ACTIONS = {
 def find_action(name: str) -> Action:
     if name in ACTIONS:
         return ACTIONS[name]
-    is_statement = name in catalogue.statement_names()
-    if not is_statement and name not in catalogue.command_names():
-        raise catalogue.unknown(name, "command", (*ACTIONS, *catalogue.command_names(), *catalogue.statement_names()))
-    command = catalogue.find_command(name)
+    is_statement = registry.is_statement(name)
+    if not is_statement and name not in registry.names(registry.Group.QUESTIONS):
+        raise InputError(str(registry.find(name)))
+    command = registry.find(name)
     shared = _options(*["as_printed"] * is_statement, *["certificate"] * command.certifies, "timeout", "json", "junit")
     if name == "recover":
         helps = {
@@ -167,8 +169,8 @@ def find_action(name: str) -> Action:
             "rank": "the most terms to try (default: as many as needed)",
         }
         helps["file"] = "a table with the rows X_1 … X_d, Y; Y is the column named y, or else the last"
-        return Action(command.summary, command.options | _options("out") | shared, partial(_single, _recover), helps)
-    return Action(command.summary, command.options | shared, partial(_single, partial(api.run_command, name)))
+        return Action(command.summary, command.defaults | _options("out") | shared, partial(_single, _recover), helps)
+    return Action(command.summary, command.defaults | shared, partial(_single, partial(api.run_command, name)))
 
 
 def _recover(file: str | None = None, order: Any = None, **options: Any) -> Result:

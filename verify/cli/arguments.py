@@ -1,13 +1,12 @@
-"""Turning the words of a command line into a command's options. Their values are read later, by `verify.options`."""
+"""Turning the words of a command line into the options of a command. The registry reads their values."""
 
 import argparse
 from collections.abc import Mapping, Sequence
 from dataclasses import MISSING, replace
 from typing import Any, NoReturn
 
-from verify.command import suggestion
-from verify.errors import InputError, quoted
-from verify.options import OPTIONS, Option, flag
+from verify.commands.registry.options import OPTIONS, Option, flag
+from verify.errors import InputError, quoted, suggestion
 
 # Options that say where output goes, and that a case file therefore lacks.
 OUTPUTS = {

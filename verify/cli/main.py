@@ -7,14 +7,15 @@ import textwrap
 from collections.abc import Sequence
 
 from verify import api
-from verify.audit import catalogue, files
-from verify.audit.jobs import Runner
 from verify.cli import actions, arguments
+from verify.commands import registry
 from verify.errors import InputError
 from verify.render import machine
 from verify.render.progress import progress_bar
 from verify.render.words import printable
 from verify.results import exit_code
+from verify.runtime import files
+from verify.runtime.jobs import Runner
 from verify.version import __version__
 
 INTRODUCTION = """\
@@ -28,9 +29,11 @@ COMMAND --help shows a command's options. Exit codes: 0 nothing failed, 1 refute
 
 
 def overview() -> str:
-    names = [*actions.ACTIONS, *catalogue.command_names()]
+    names = [*actions.ACTIONS, *registry.names(registry.Group.QUESTIONS)]
     commands = [f"  {name:<10} {actions.find_action(name).summary}" for name in names]
-    statements = textwrap.fill(" ".join(catalogue.statement_names()), 100, initial_indent="  ", subsequent_indent="  ")
+    statements = textwrap.fill(
+        " ".join(registry.names(registry.Group.STATEMENTS)), 100, initial_indent="  ", subsequent_indent="  "
+    )
     return "\n".join([INTRODUCTION, "commands:", *commands, "", "statements, each a command:", statements, CLOSING])
 
 

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from verify import identifiability
-from verify.command import Command, DesignOptions
-from verify.results import Result, Verdict, single_claim
+from verify.commands.registry import Command
+from verify.commands.registry.requests import DesignOptions
+from verify.maths import identify
+from verify.results import Finding, Result, Verdict, single_claim
 from verify.values import Values
 
 
@@ -17,7 +18,7 @@ class Request(DesignOptions):
 
 def run(request: Request) -> Result:
     design = request.design()
-    question = identifiability.Identification(design, request.order, request.rank, seed=request.seed)
+    question = identify.Identification(design, request.order, request.rank, seed=request.seed)
     decision = question.decide(request.route)
     where = f"on these {design.samples:,} vectors, at d={design.dim} and order {request.order}"
     scope = f"all real tensors of rank at most {request.rank}, {where}: " * (decision.verdict is Verdict.PROVED)
@@ -26,9 +27,11 @@ def run(request: Request) -> Result:
         claims=single_claim(
             "identifies",
             "Different tensors of symmetric rank at most r have different measurements.",
-            decision.verdict,
-            scope + decision.reason,
-            decision.values if decision.verdict is Verdict.REFUTED else None,
+            Finding(
+                decision.verdict,
+                scope + decision.reason,
+                decision.values if decision.verdict is Verdict.REFUTED else None,
+            ),
         ),
         instance=Values(design.instance | {"order": request.order, "rank": request.rank}),
         values=Values({"route": decision.route} | decision.values),

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from verify import measurement, tensors
-from verify.command import Command, DesignOptions
-from verify.results import Result, Verdict, single_claim
+from verify.commands.registry import Command
+from verify.commands.registry.requests import DesignOptions
+from verify.maths import measurement, tensors
+from verify.results import Finding, Result, Verdict, single_claim
 from verify.values import Lazy, Values
 
 
@@ -31,8 +32,10 @@ def run(request: Request) -> Result:
         claims=single_claim(
             "rank",
             "The measurement matrix has this rank over the rationals.",
-            Verdict.PROVED,
-            f"the exact rank for these {design.samples:,} vectors, at d={design.dim} and order {request.order}",
+            Finding(
+                Verdict.PROVED,
+                f"the exact rank for these {design.samples:,} vectors, at d={design.dim} and order {request.order}",
+            ),
         ),
         instance=Values(design.instance | {"order": request.order}),
         values=Values(values),

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from verify.command import Command, LawOptions
-from verify.results import Document, Result, Verdict, certificate, single_claim
+from verify.commands.registry import Command
+from verify.commands.registry.requests import LawOptions
+from verify.results import Document, Finding, Result, Verdict, certificate, single_claim
 from verify.values import Lazy, Values
 
 # Past this degree a formula is too long to read; `monic` and `norms_squared` still give P_n = p_n/√h_n.
@@ -28,8 +29,10 @@ def run(request: Request) -> Result:
         claims=single_claim(
             "orthonormal",
             "The polynomials P_n = p_n/√h_n are orthonormal, and h_n = D_n/D_(n−1).",
-            Verdict.PROVED,
-            f"exact values for every degree up to {degree}, at {distribution.law or 'the given moments'}",
+            Finding(
+                Verdict.PROVED,
+                f"exact values for every degree up to {degree}, at {distribution.law or 'the given moments'}",
+            ),
         ),
         instance=Values(distribution.instance | {"degree": degree}),
         values=Values({"orthonormal": Lazy(range(min(degree, FORMULA_DEGREE) + 1), family.formula)} | values),

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from verify import exact, limits, recovery
-from verify.command import Command, DesignOptions
+from verify import inputs, limits
+from verify.commands.registry import Command
+from verify.commands.registry.requests import DesignOptions
 from verify.errors import InputError
-from verify.results import TIME_RAN_OUT, Claim, Document, Result, Role, Verdict
-from verify.values import Values, plain
+from verify.maths import recover
+from verify.results import OUT_OF_TIME, Claim, Document, Result, Role, Verdict
+from verify.values import Values, plain, scientific
 
 CLAIMS = {
     "fits": "The network gives every label exactly.",
@@ -25,20 +27,20 @@ class Request(DesignOptions):
     require: str = "fits"
 
 
-def _observations(request: Request) -> recovery.Observations:
+def _observations(request: Request) -> recover.Observations:
     limits.require_at_most(request.order, limits.FITTING_ORDER, "the order")
     if request.file is not None:
-        return recovery.observations_from(request.read(request.file, "labelled vectors"), request.order)
+        return inputs.read_observations(request.file, request, request.order)
     if request.rank is None:
         raise InputError("a random instance needs --rank, the width of its teacher")
     cells = request.rank * max(request.dim or 0, request.samples or 0)
     limits.require_at_most(cells, limits.LISTED_NUMBERS, "the teacher's width times the larger of d and N")
-    return recovery.teacher_observations(request.design(), request.order, request.rank, request.seed)
+    return recover.teacher_observations(request.design(), request.order, request.rank, request.seed)
 
 
-def _approximate(solver: recovery.Solver) -> tuple[str, Document]:
+def _approximate(solver: recover.Solver) -> tuple[str, Document]:
     """Why nothing is exact, and the nearest network."""
-    network, fit, late = solver.approximate, solver.shortlist.best, f"{TIME_RAN_OUT}: " * solver.out_of_time
+    network, fit, late = solver.approximate, solver.shortlist.best, f"{OUT_OF_TIME.scope}: " * solver.out_of_time
     contradiction = None if late else solver.observations.contradiction()
     if network is None or fit is None:
         return f"no tensor fits exactly: {contradiction}" if contradiction else f"{late}no network was found", {}
@@ -50,7 +52,7 @@ def _approximate(solver: recovery.Solver) -> tuple[str, Document]:
         cause = "the labels look rounded or noisy, or the teacher is irrational"
     else:
         cause = "it is far from the labels; check --order, raise --rank, add rows or try another --seed"
-    residual = exact.scientific(solver.observations.largest_error(network), 3)
+    residual = scientific(solver.observations.largest_error(network), 3)
     values = {"rank": len(network.terms), "approximate": True, "approximate_terms": network.to_decimals()}
     return f"{late}the network is only approximate: {cause}", values | {
         "largest_residual": residual,
@@ -60,22 +62,22 @@ def _approximate(solver: recovery.Solver) -> tuple[str, Document]:
 
 def run(request: Request) -> Result:
     observations = _observations(request)
-    solver = recovery.Solver(observations, request.rank, request.seed).solve()
+    solver = recover.Solver(observations, request.rank, request.seed).solve()
     required = tuple(CLAIMS)[: tuple(CLAIMS).index(request.require) + 1]
     if solver.exact is None:
         reason, values = _approximate(solver)
-        no_network = recovery.Answer(Verdict.UNDECIDED, "there is no exact network to say it of")
-        answers, certify = [recovery.Answer(Verdict.UNDECIDED, reason), no_network, no_network], None
+        no_network = recover.Answer(Verdict.UNDECIDED, "there is no exact network to say it of")
+        answers, certify = [recover.Answer(Verdict.UNDECIDED, reason), no_network, no_network], None
     else:
-        optimality, width = recovery.Optimality(solver, solver.exact, required), len(solver.exact.terms)
+        optimality, width = recover.Optimality(solver, solver.exact, required), len(solver.exact.terms)
         scope = f"all {observations.design.samples:,} rows, exactly, at order {request.order}"
         answers, certify = (
-            [recovery.Answer(Verdict.PROVED, scope), optimality.minimal, optimality.unique],
+            [recover.Answer(Verdict.PROVED, scope), optimality.minimal, optimality.unique],
             optimality.certificate,
         )
         values = {"rank": width, "approximate": False, "terms": solver.exact.to_json()}
     if (teacher := observations.teacher) is not None:
-        recovered = solver.exact is not None and recovery.same_tensor(solver.exact, teacher)
+        recovered = solver.exact is not None and recover.same_tensor(solver.exact, teacher)
         values |= {"teacher": teacher.to_json(), "teacher_recovered": recovered}
     claims = tuple(
         Claim(

@@ -1,11 +1,11 @@
 """`samples`: how many samples recovery needs, by four measures."""
 
-import math
 from dataclasses import dataclass
 
-from verify import limits, tensors
-from verify.command import Command
-from verify.results import Result, Verdict, single_claim
+from verify import limits
+from verify.commands.registry import Command
+from verify.maths import tensors
+from verify.results import Finding, Result, Verdict, single_claim
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,14 +18,16 @@ class Request:
 def run(request: Request) -> Result:
     dim, order, rank = request.dim, request.order, request.rank
     unstructured = tensors.entry_count(dim, order)
-    limits.require_at_most(int(math.log10(unstructured)), limits.COLUMN_DIGITS, "the number of digits of N*")
+    limits.require_short_entry_count(unstructured)
     return Result(
         id="samples",
         claims=single_claim(
             "counts",
             "These are the dimensions of the tensors of rank at most r and 2r, the paper's bound, and N*.",
-            Verdict.PROVED,
-            f"exact values at d={dim}, order {order}, r={rank}; the two dimensions are by a cited theorem",
+            Finding(
+                Verdict.PROVED,
+                f"exact values at d={dim}, order {order}, r={rank}; the two dimensions are by a cited theorem",
+            ),
         ),
         instance={"dim": dim, "order": order, "rank": rank},
         values={

@@ -4,4 +4,3 @@ from .rationals import fmpq as fmpq
 from .rationals import fmpz as fmpz
 from .rationals import primitive as primitive
 from .rationals import rational as rational
-from .rationals import scientific as scientific

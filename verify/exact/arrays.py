@@ -4,10 +4,16 @@ from typing import Any
 
 import numpy as np
 from flint import fmpz_mat
+from numpy.typing import NDArray
 
 from verify.clock import checkpoint
 from verify.errors import InternalError
 
+# Machine integers, or Python's `int` and `Fraction`. mypy keeps it apart from a `FloatArray`.
+ExactArray = NDArray[np.integer[Any] | np.object_]
+# Numbers of rows or of columns, and a choice among them.
+Positions = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 Array = np.ndarray[Any, Any]
 
 LIMB_BITS = 16
@@ -25,7 +31,7 @@ def as_flint(array: Array) -> fmpz_mat:
     return fmpz_mat(*array.shape, array.ravel().tolist())
 
 
-def height(array: Array) -> int:
+def largest_entry(array: Array) -> int:
     """The largest absolute value."""
     return max(int(array.max(initial=0)), -int(array.min(initial=0)))
 
@@ -36,7 +42,7 @@ def holding(array: Array, bound: int) -> Array:
 
 
 def compact(array: Array) -> Array:
-    return holding(array, height(array))
+    return holding(array, largest_entry(array))
 
 
 def to_integers(floats: Array, bits: int) -> Array:
@@ -65,18 +71,18 @@ def exact_product(left: Array, right: Array) -> Array:
     Floats add and multiply integers exactly while every partial sum fits the mantissa. Larger entries are cut into
     limbs for which that holds.
     """
-    inner, left_height, right_height = left.shape[1], height(left), height(right)
-    bound = inner * max(left_height, 1) * max(right_height, 1)
+    inner, left_largest, right_largest = left.shape[1], largest_entry(left), largest_entry(right)
+    bound = inner * max(left_largest, 1) * max(right_largest, 1)
     if bound < 2**53:
         floats = exact_floats(bound)
         return (left.astype(floats) @ right.astype(floats)).astype(np.int64)
     if left.size * right.shape[1] < _FEW_PRODUCTS:
         return left.astype(object) @ right.astype(object)
-    if left_height > right_height:
+    if left_largest > right_largest:
         return exact_product(right.T, left.T).T
-    if left_height.bit_length() > 256 or inner >= 2**20:
+    if left_largest.bit_length() > 256 or inner >= 2**20:
         return as_objects(as_flint(left) * as_flint(right))
-    whole = inner * left_height < 2 ** (53 - LIMB_BITS)
+    whole = inner * left_largest < 2 ** (53 - LIMB_BITS)
     parts = [left.astype(float)] if whole else [np.ascontiguousarray(part) for part in np.moveaxis(_limbs(left), 2, 0)]
     count = bound.bit_length() // LIMB_BITS + 3
     step = max(PIECE // (count * max(left.shape)), 1)
@@ -86,12 +92,12 @@ def exact_product(left: Array, right: Array) -> Array:
 def inner_powers(left: Array, right: Array, order: int) -> Array:
     """⟨u, v⟩^ℓ for integer vectors, a row for each u of `left` and a column for each v of `right`."""
     inner = exact_product(left, right.T)
-    return holding(inner, height(inner) ** order) ** order
+    return holding(inner, largest_entry(inner) ** order) ** order
 
 
 def _limbs(array: Array) -> Array:
     """Digits in base 2^16 along a new last axis, as floats. The last digit carries the sign."""
-    count = height(array).bit_length() // LIMB_BITS + 1
+    count = largest_entry(array).bit_length() // LIMB_BITS + 1
     data = b"".join([entry.to_bytes(2 * count, "little", signed=True) for entry in array.ravel().tolist()])
     limbs = np.frombuffer(data, "<u2").reshape(*array.shape, count).astype(float)
     limbs[..., -1] -= (limbs[..., -1] >= 2**15) * 2**16

@@ -10,10 +10,14 @@ from typing import Any
 
 import numpy as np
 from flint import fmpz
+from numpy.typing import NDArray
 
 from verify.errors import InternalError
 from verify.exact.arrays import Array
 from verify.exact.primes import primes_below
+
+# Floats that hold reduced integers. Unlike those of a `FloatArray`, they are exact.
+Residues = NDArray[np.floating[Any]]
 
 # Single precision is twice as fast, and leaves room for long sums only with primes below this.
 SINGLE_PRECISION_PRIMES = 128

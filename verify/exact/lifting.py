@@ -13,7 +13,7 @@ from flint import fmpz
 
 from verify import limits
 from verify.clock import checkpoint, progress
-from verify.exact.arrays import Array, compact, exact_product, height, holding
+from verify.exact.arrays import Array, compact, exact_product, holding, largest_entry
 from verify.exact.field import Field
 
 # A residue that looks like a fraction with this many bits to spare is very likely that fraction.
@@ -38,7 +38,7 @@ def reconstruct(residue: int, modulus: int, numerator_bound: int) -> tuple[int, 
 def _with_denominator(residues: Array, modulus: int, bound: int, most: int) -> Solution | None:
     """Multiply by factors, up to `most` in all, until every residue is at most `bound` in size."""
     denominator = 1
-    while (largest := height(residues)) > bound:
+    while (largest := largest_entry(residues)) > bound:
         factor = reconstruct(largest, modulus, bound)[1]
         denominator *= factor
         if factor == 1 or denominator > most:
@@ -72,9 +72,9 @@ class Lifting:
 
     def _digits(self, integers: Array, headroom: int) -> Array:
         """Balanced base-p digits along a new first axis; one digit, if `headroom` times it is exact in a float."""
-        if height(integers) * headroom < 2**52:
+        if largest_entry(integers) * headroom < 2**52:
             return integers.astype(float)[None]
-        digits, prime, integers = [], self.field.prime, holding(integers, 2 * height(integers))
+        digits, prime, integers = [], self.field.prime, holding(integers, 2 * largest_entry(integers))
         while integers.any():
             digits.append(_balanced(integers, prime))
             integers = (integers - digits[-1]) // prime

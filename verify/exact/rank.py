@@ -14,7 +14,7 @@ import numpy as np
 from flint import nmod_mat
 
 from verify.clock import progress
-from verify.exact.arrays import PIECE, Array, as_flint, as_objects, compact, exact_product, height, holding
+from verify.exact.arrays import PIECE, Array, as_flint, as_objects, compact, exact_product, holding, largest_entry
 from verify.exact.echelon import BLOCK_ROWS, Echelon, inverse
 from verify.exact.field import Field, fields
 from verify.exact.lifting import Lifting, Solution, small_solution
@@ -126,7 +126,7 @@ def _proposals(matrix: Matrix, echelon: Echelon, read_off: bool, lift: bool, nee
     others = np.delete(np.arange(matrix.shape[0]), echelon.sources)
     if not need_kernel and len(others) <= 4 * matrix.shape[1]:
         sides[True] = others, minor.T, matrix.entries(others)[:, echelon.pivots].T
-    if height(minor).bit_length() > _LIFTING_BITS_PER_ROW * echelon.rank:
+    if largest_entry(minor).bit_length() > _LIFTING_BITS_PER_ROW * echelon.rank:
         of_rows = min(sides, key=lambda side: len(sides[side][0]))
         numerators, denominator = as_flint(sides[of_rows][1]).solve(as_flint(sides[of_rows][2])).numer_denom()
         yield Relations(of_rows, sides[of_rows][0], compact(as_objects(numerators)), int(denominator))
@@ -155,7 +155,7 @@ def _hold(matrix: Matrix, echelon: Echelon, relations: Relations) -> bool:
     numerators, scale = relations.numerators[used], relations.denominator
 
     def agree(product: Array, dependent: Array) -> bool:
-        return bool((product == holding(dependent, max(height(dependent), 1) * scale) * scale).all())
+        return bool((product == holding(dependent, max(largest_entry(dependent), 1) * scale) * scale).all())
 
     if scale == 0:
         return False
@@ -165,7 +165,7 @@ def _hold(matrix: Matrix, echelon: Echelon, relations: Relations) -> bool:
     columns = np.array(echelon.pivots, dtype=int)[used]
     # Few numerators: pieces that stay in the cache. Many: pieces large enough to repay converting them.
     pieces = _pieces(
-        matrix, np.arange(matrix.shape[0]), max(PIECE // 16, numerators.size * height(numerators).bit_length())
+        matrix, np.arange(matrix.shape[0]), max(PIECE // 16, numerators.size * largest_entry(numerators).bit_length())
     )
     return all(
         agree(exact_product(entries.take(columns, axis=1), numerators), entries.take(relations.dependent, axis=1))
@@ -191,7 +191,9 @@ def kernel_vectors(rank: Rank, width: int) -> Array:
     if (relations := rank.relations) is None:
         return np.zeros((0, width), dtype=np.int64)
     count = len(relations.dependent)
-    basis = holding(np.zeros((count, width), np.int64), max(height(relations.numerators), abs(relations.denominator)))
+    basis = holding(
+        np.zeros((count, width), np.int64), max(largest_entry(relations.numerators), abs(relations.denominator))
+    )
     basis[:, rank.columns] = -relations.numerators.T
     basis[np.arange(count), relations.dependent] = relations.denominator
     return basis

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from typing import Any
 
 from flint import fmpq as fmpq
@@ -49,15 +48,6 @@ def round_decimal(value: fmpq, digits: int, *, up: bool) -> fmpq:
     """A positive value rounded up or down to at least `digits` significant decimals."""
     scale = fmpq(10) ** (digits + 1 - math.floor(binary_size(value) * math.log10(2)))
     return ((value * scale).ceil() if up else (value * scale).floor()) / scale
-
-
-def scientific(value: Any, digits: int = 15) -> str:
-    """
-    >>> scientific(fmpq(-2, 3), 4)
-    '-6.667e-1'
-    """
-    context = Context(prec=digits, Emin=MIN_EMIN, Emax=MAX_EMAX)
-    return f"{context.divide(Decimal(int(value.numerator)), Decimal(int(value.denominator))).normalize(context):e}"
 
 
 def split_square(value: fmpq) -> tuple[fmpq, fmpz]:

@@ -1,2 +1,6 @@
-from .cells import Table as Table
-from .tables import read_table as read_table
+from .designs import read_code as read_code
+from .designs import read_design as read_design
+from .designs import read_observations as read_observations
+from .laws import read_law as read_law
+from .laws import read_moments as read_moments
+from .tensors import read_tensor as read_tensor

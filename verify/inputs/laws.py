@@ -1,61 +1,54 @@
-"""Laws as users name them: `uniform`, `normal(1, 1/2)`, `gamma(shape=2, scale=0.5)`."""
+"""Laws as users give them: by a name such as `uniform` or `gamma(shape=2, scale=0.5)`, or by a list of moments."""
 
 import difflib
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
-from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
+
+from flint import fmpq
 
 from verify.errors import InputError, quoted
+from verify.exact.rationals import rational
 from verify.inputs.numbers import parse_number
-from verify.values import fraction_text
+from verify.inputs.source import Source, TableFormat
+from verify.maths.laws.distributions import Distribution
+from verify.maths.laws.families import FAMILIES, Law
+from verify.maths.laws.polynomials import orthogonal_family
+
+# Of a longer list than the job needs, this many Hankel determinants are tested.
+TESTED_DEGREE = 50
 
 
-class Family(NamedTuple):
-    defaults: dict[str, int | None]
-    requirement: str
-    allows: Callable[..., bool]
+def read_law(text: str) -> Distribution:
+    return Distribution(law=parse_law(text))
 
 
-FAMILIES = {
-    "normal": Family({"mean": 0, "sd": 1}, "sd > 0", lambda mean, sd: sd > 0),
-    "uniform": Family({"low": -1, "high": 1}, "low < high", lambda low, high: low < high),
-    "exponential": Family({"rate": 1}, "rate > 0", lambda rate: rate > 0),
-    "laplace": Family({"mean": 0, "scale": 1}, "scale > 0", lambda mean, scale: scale > 0),
-    "gamma": Family({"shape": None, "scale": 1}, "shape > 0 and scale > 0", lambda *both: min(both) > 0),
-    "beta": Family({"a": None, "b": None}, "a > 0 and b > 0", lambda *both: min(both) > 0),
-    "logistic": Family({"mean": 0, "variance": 1}, "variance > 0", lambda mean, variance: variance > 0),
-    "triangular": Family(
-        {"low": None, "mode": None, "high": None},
-        "low ≤ mode ≤ high and low < high",
-        lambda low, mode, high: low <= mode <= high and low < high,
-    ),
-}
+def read_moments(source: Source, how: TableFormat) -> Distribution:
+    """The moments in a row, in a column, or beside a column that counts 0, 1, 2, …"""
+    from verify.inputs.reader import read_table  # it imports numpy, which a named law does not need
+
+    table = read_table(source, how, "numbers")
+    table.refuse_rounded()
+    cells = table.cells
+    for counter in (0, 1):
+        if cells.shape[1] == 2 and len(cells) > 1 and cells[:, counter].tolist() == list(range(len(cells))):
+            cells = cells[:, [1 - counter]]
+    if 1 not in cells.shape:
+        raise InputError(
+            f"{table.source}: moments go in one row or one column, not {' by '.join(map(str, cells.shape))}"
+        )
+    moments = [rational(cell) for cell in cells.ravel().tolist()]
+    if moments[0] != 1:
+        raise InputError(f"{table.source}: no density has these moments: the list starts at m_0, which must be 1")
+    orthogonal_family(moments[: 2 * min((len(moments) - 1) // 2, TESTED_DEGREE) + 1])
+    return Distribution(listed=moments, read=table.summary())
 
 
-@dataclass(frozen=True)
-class Law:
-    name: str
-    arguments: tuple[Fraction, ...]
-
-    def __str__(self) -> str:
-        return f"{self.name}({','.join(map(fraction_text, self.arguments))})"
-
-    @property
-    def is_log_concave(self) -> bool:
-        shapes = {"gamma": self.arguments[:1], "beta": self.arguments}.get(self.name, ())
-        return all(shape >= 1 for shape in shapes)
-
-
-def parse_law(text: Any) -> Law:
+def parse_law(text: str) -> Law:
     """
     >>> print(parse_law("Normal(sd=0.5)"))
     normal(0,1/2)
     """
-    if isinstance(text, Law):
-        return text
-    match = re.fullmatch(r"(\w+)\s*(?:\((.*)\))?", text.strip()) if isinstance(text, str) else None
+    match = re.fullmatch(r"(\w+)\s*(?:\((.*)\))?", text.strip())
     if match is None:
         raise InputError(f"cannot read the law {quoted(text)}; write it as name(arguments), such as normal(0,1)")
     name = match[1].lower()
@@ -69,7 +62,7 @@ def parse_law(text: Any) -> Law:
     return law
 
 
-def _bind(name: str, arguments: list[str]) -> tuple[Fraction, ...]:
+def _bind(name: str, arguments: list[str]) -> tuple[fmpq, ...]:
     defaults = FAMILIES[name].defaults
     signature = f"{name}({', '.join(defaults)})"
     if len(arguments) > len(defaults):
@@ -86,4 +79,4 @@ def _bind(name: str, arguments: list[str]) -> tuple[Fraction, ...]:
     bound: dict[str, Any] = defaults | given
     if missing := [key for key, value in bound.items() if value is None]:
         raise InputError(f"{signature} needs a value for {' and '.join(missing)}")
-    return tuple(map(Fraction, bound.values()))
+    return tuple(map(rational, bound.values()))

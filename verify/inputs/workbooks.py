@@ -37,7 +37,8 @@ def read_sheet(content: bytes, sheet: str | None) -> tuple[Rows, str]:
 
 
 def _rows(workbook: CalamineWorkbook, archive: zipfile.ZipFile, name: str) -> Rows:
-    rows: Rows = [list(row) for row in workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)]
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+    rows: Rows = [list(row) for row in sheet.to_python(skip_empty_area=False)]
     book = archive.read("xl/workbook.xml")
     (entry,) = (e for e in ElementTree.fromstring(book).iterfind(".//{*}sheet") if e.get("name") == name)
     (link,) = (value for key, value in entry.items() if key.endswith("}id"))

@@ -27,8 +27,7 @@ def _tests(result: Result) -> Iterator[tuple[str, str | None, str]]:
         yield result.file, outcome, "; ".join(result.problems) or result.scope
         return
     for claim in result.claims:
-        # As with the exit code, an extra claim fails a run only when it refutes this project's own result.
-        counts = claim.role is not Role.EXTRA or (result.is_statement and claim.verdict is Verdict.REFUTED)
+        counts = claim.role is not Role.EXTRA or claim in result.own_mistakes
         outcome = _OUTCOMES.get(claim.verdict)
         yield claim.id, outcome if counts or not outcome else "skipped", f"{claim.verdict}: {claim.scope}"
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from verify.audit.files import PathLike
 from verify.errors import InputError
 from verify.render.machine import json_document
 from verify.results import Result
+from verify.runtime.files import PathLike
 
 
 def _as_csv(result: Result) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from verify import tensors
+from verify.maths import tensors
 from verify.results import Document, Result
 from verify.values import as_fractions
 

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from typing import Any
 
 from verify.results import Claim
-from verify.values import RATIONAL_TEXT
+from verify.values import RATIONAL_TEXT, to_decimal
 
 SHORT = 32
 MARKS = {"proved": "✓", "checked": "○", "assumed": "□", "undecided": "?", "refuted": "✗"}
@@ -27,14 +26,7 @@ BEYOND_THE_PAPER = "this project's own, not peer reviewed"
 
 
 def decimal(text: str, digits: int = 6) -> str:
-    """A rational of any length to a few digits, from its leading digits only.
-
-    >>> decimal("1/3" + "0" * 5000)
-    '3.33333e-5001'
-    """
-    context = Context(prec=digits, Emin=MIN_EMIN, Emax=MAX_EMAX)
-    above, below = (Decimal(f"{part[:40]}e{max(len(part) - 40, 0)}") for part in [*text.split("/"), "1"][:2])
-    return f"{context.divide(above, below):g}"
+    return f"{to_decimal(text, digits):g}"
 
 
 def show(value: Any, *, nested: bool = False) -> str:

@@ -6,10 +6,12 @@ import random
 from collections.abc import Iterator
 from functools import partial
 
-from verify import exact, limits, tensors
-from verify.claims import Case, Statement, case
+from verify import exact, limits
+from verify.maths import tensors
 from verify.results import Role
-from verify.statements._shapes import Shape, ShapeOptions, shapes
+from verify.statements import examples
+from verify.statements.declaring.claims import Comparison, Statement, compare
+from verify.statements.declaring.shapes import Shape, ShapeOptions, shapes
 
 STATEMENT = paper = Statement(
     id="def_4_2",
@@ -24,16 +26,16 @@ STATEMENT = paper = Statement(
 @paper.proved(
     "λ·v^⊗ℓ is the outer product (λv) ⊗ v ⊗ … ⊗ v.", "every λ and v, and so every r, in symbols", role=Role.RESULT
 )
-def symmetric_terms_are_cp_terms(at: Shape) -> Iterator[Case]:
+def symmetric_terms_are_cp_terms(at: Shape) -> Iterator[Comparison]:
     weight, v = exact.symbolic.real("weight"), exact.symbolic.real(f"v:{at.dim}")
-    term = tensors.dense.combination([(weight, tensors.dense.power(v, at.order))])
-    yield case(term == tensors.dense.outer([[weight * entry for entry in v], *[v] * (at.order - 1)]))
+    term = examples.dense.combination([(weight, examples.dense.power(v, at.order))])
+    yield compare(term == examples.dense.outer([[weight * entry for entry in v], *[v] * (at.order - 1)]))
 
 
 @paper.checked("ζ_CP(r) holds each normalised sum of r powers.", "seeded networks, entry by entry")
-def eq_9(at: Shape) -> Iterator[Case]:
+def eq_9(at: Shape) -> Iterator[Comparison]:
     network = tensors.random_network(random.Random(at.seed), at.dim, at.order, 3)
     factors = [[[a * entry for entry in v], *[v] * (at.order - 1)] for a, v in network.terms]
-    array = tensors.dense.combination((1, tensors.dense.outer(vectors)) for vectors in factors)
-    yield case(array == tensors.dense.expand(network.tensor()), network=network.to_json())
-    yield case(tensors.dense.inner(array, array) == network.tensor().norm_squared(), network=network.to_json())
+    array = examples.dense.combination((1, examples.dense.outer(vectors)) for vectors in factors)
+    yield compare(array == examples.dense.expand(network.tensor()), network=network.to_json())
+    yield compare(examples.dense.inner(array, array) == network.tensor().norm_squared(), network=network.to_json())

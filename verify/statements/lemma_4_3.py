@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 
-from verify import exact, tensors
-from verify.claims import Case, Setting, Statement, case
+from verify import exact
 from verify.results import Document, Role
+from verify.statements import examples
+from verify.statements.declaring.claims import Comparison, Setting, Statement, compare
 
 Point = tuple[int, ...]
 
@@ -44,7 +45,7 @@ STATEMENT = paper = Statement(
 
 
 def covering_number(points: Sequence[Point], epsilon: Fraction) -> int:
-    return len(tensors.smallest_net(points, lambda p, q: sum((a - b) ** 2 for a, b in zip(p, q)) <= epsilon**2))
+    return len(examples.smallest_net(points, lambda p, q: sum((a - b) ** 2 for a, b in zip(p, q)) <= epsilon**2))
 
 
 @paper.checked(
@@ -52,20 +53,20 @@ def covering_number(points: Sequence[Point], epsilon: Fraction) -> int:
     "every subset of two seeded sets of 7 points in the plane",
     role=Role.RESULT,
 )
-def monotone(at: At) -> Iterator[Case]:
+def monotone(at: At) -> Iterator[Comparison]:
     generator = random.Random(at.seed)
     for _ in range(2):
         K = generator.sample([(x, y) for x in range(5) for y in range(5)], 7)
         bound = covering_number(K, at.epsilon / 2)
         for L in (subset for size in range(1, 8) for subset in combinations(K, size)):
-            yield case(covering_number(L, at.epsilon) <= bound, K=K, L=L)
+            yield compare(covering_number(L, at.epsilon) <= bound, K=K, L=L)
 
 
 @paper.derived("Two points within ε/2 of one centre are within ε of each other.", "every metric space, in symbols")
-def triangle_inequality() -> Iterator[Case]:
+def triangle_inequality() -> Iterator[Comparison]:
     S = exact.symbolic
     epsilon, (first, second, shortcut) = S.positive("epsilon"), S.nonnegative("first second shortcut")
-    yield case(S.at_most((epsilon / 2 - first) + (epsilon / 2 - second) - shortcut, epsilon))
+    yield compare(S.at_most((epsilon / 2 - first) + (epsilon / 2 - second) - shortcut, epsilon))
 
 
 @paper.checked(
@@ -74,5 +75,5 @@ def triangle_inequality() -> Iterator[Case]:
     general=True,
     note="The outline in Section 3 speaks of monotonicity without it.",
 )
-def halving_is_needed() -> Iterator[Case]:
-    yield case(covering_number([(-1,), (1,)], Fraction(1)) > covering_number([(-1,), (0,), (1,)], Fraction(1)))
+def halving_is_needed() -> Iterator[Comparison]:
+    yield compare(covering_number([(-1,), (1,)], Fraction(1)) > covering_number([(-1,), (0,), (1,)], Fraction(1)))

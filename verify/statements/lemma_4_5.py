@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from verify import exact
-from verify.claims import Case, Statement, case
 from verify.results import Role
-from verify.statements._general import NoOptions, no_instance
+from verify.statements.declaring.claims import Comparison, Statement, compare
+from verify.statements.declaring.general import NoOptions, no_instance
 
 STATEMENT = paper = Statement(
     id="lemma_4_5",
@@ -28,13 +28,13 @@ STATEMENT = paper = Statement(
     role=Role.RESULT,
     note="The paper calls both constants C, and names the subset ζ_S(r) where it needs ζ_S(2r).",
 )
-def from_the_cited_bound() -> Iterator[Case]:
+def from_the_cited_bound() -> Iterator[Comparison]:
     S = exact.symbolic
     r, order, d, C, epsilon = S.positive("r order d C epsilon")
 
     def cited(rank: Any, radius: Any) -> Any:
         return rank * order * d * S.log(1 / radius) + C * rank * order**2 * d * S.log(d)
 
-    yield case(
+    yield compare(
         S.equal(cited(2 * r, epsilon / 2), 2 * r * order * d * S.log(2 / epsilon) + 2 * C * r * order**2 * d * S.log(d))
     )

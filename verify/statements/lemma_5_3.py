@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise, product
 
-from verify import exact, limits, moments, tensors
-from verify.claims import Case, Statement, case
+from verify import exact, limits
+from verify.maths import laws, tensors
 from verify.results import Document, Role
-from verify.statements._laws import TensorLaw, TensorLawOptions, tensor_laws
+from verify.statements.declaring.claims import Comparison, Statement, compare
+from verify.statements.declaring.laws import TensorLaw, TensorLawOptions, tensor_laws
 
 
 @dataclass
@@ -24,21 +25,19 @@ class At(TensorLaw):
     @cached_property
     def ratios(self) -> list[exact.fmpq]:
         """D_n/D_(n−1), from the determinants."""
-        determinants = [moments.hankel_determinant(self.family.moments, n) for n in range(-1, self.order + 1)]
+        determinants = [laws.hankel_determinant(self.family.moments, n) for n in range(-1, self.order + 1)]
         return [above / below for below, above in pairwise(determinants)]
 
     @cached_property
     def table(self) -> dict[tuple[tensors.Alpha, tensors.Alpha], exact.fmpq]:
         """E[X^β·p_α(X)] for each (α, β) in a few coordinates, with p_α multiplied out."""
         alphas = tensors.exponents(tensors.largest_dimension(self.dim, self.order, 21), self.order)
-        products = {alpha: moments.product_polynomial(self.family, alpha) for alpha in alphas}
-        return {
-            (a, b): moments.expect_product(self.family.moments, {b: 1}, products[a]) for a in alphas for b in alphas
-        }
+        products = {alpha: laws.product_polynomial(self.family, alpha) for alpha in alphas}
+        return {(a, b): laws.expect_product(self.family.moments, {b: 1}, products[a]) for a in alphas for b in alphas}
 
     def values(self) -> Document:
         alphas = tensors.exponents(self.dim, self.order)
-        return {"coefficients": [{"alpha": a, "squared": moments.product_norm(self.family, a)} for a in alphas]}
+        return {"coefficients": [{"alpha": a, "squared": laws.product_norm(self.family, a)} for a in alphas]}
 
 
 STATEMENT = paper = Statement(
@@ -55,28 +54,30 @@ MULTIPLIED_OUT = "all pairs (α, β) in as many coordinates as give at most 21 e
 
 
 @paper.proved("E[X^β·P_α] = 1{β = α}·∏ √(D_(α_j)/D_(α_j−1)).", "all pairs (α, β), zeros included", role=Role.RESULT)
-def coefficients(at: At) -> Iterator[Case]:
+def coefficients(at: At) -> Iterator[Comparison]:
     # If β ≠ α then some β_j < α_j, so these factors of (29) decide every pair.
     for n in range(at.order + 1):
         *lower, top = (at.family.projections[k][n] for k in range(n + 1))
-        yield case(not any(lower) and top > 0 and top**2 / at.family.norms[n] == at.ratios[n], n=n)
+        yield compare(not any(lower) and top > 0 and top**2 / at.family.norms[n] == at.ratios[n], n=n)
 
 
 @paper.checked("The lemma, pair by pair.", MULTIPLIED_OUT)
-def every_pair(at: At) -> Iterator[Case]:
+def every_pair(at: At) -> Iterator[Comparison]:
     for (alpha, beta), value in at.table.items():
         square = (alpha == beta) * math.prod(at.ratios[n] for n in alpha)
-        yield case(value >= 0 and value**2 / moments.product_norm(at.family, alpha) == square, alpha=alpha, beta=beta)
+        yield compare(value >= 0 and value**2 / laws.product_norm(at.family, alpha) == square, alpha=alpha, beta=beta)
 
 
 @paper.checked("The expectation factors over the coordinates.", MULTIPLIED_OUT)
-def eq_29(at: At) -> Iterator[Case]:
+def eq_29(at: At) -> Iterator[Comparison]:
     for (alpha, beta), value in at.table.items():
-        yield case(value == math.prod(at.family.projections[k][n] for k, n in zip(beta, alpha)), alpha=alpha, beta=beta)
+        yield compare(
+            value == math.prod(at.family.projections[k][n] for k, n in zip(beta, alpha)), alpha=alpha, beta=beta
+        )
 
 
 @paper.checked("If β ≠ α have the same sum, then β_j < α_j for some j.", "all pairs with d ≤ 3 and ℓ ≤ 4", general=True)
-def some_exponent_is_lower() -> Iterator[Case]:
+def some_exponent_is_lower() -> Iterator[Comparison]:
     for dim, order in product(range(1, 4), range(1, 5)):
         for alpha, beta in product(tensors.exponents(dim, order), repeat=2):
-            yield case(any(b < a for a, b in zip(alpha, beta)) == (alpha != beta), alpha=alpha, beta=beta)
+            yield compare(any(b < a for a, b in zip(alpha, beta)) == (alpha != beta), alpha=alpha, beta=beta)

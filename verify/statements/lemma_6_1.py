@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, product
 
-from verify import codes, exact, limits, tensors
-from verify.claims import Case, Setting, Statement, case
+from verify import exact, limits
 from verify.errors import InputError
+from verify.maths import packing, tensors
 from verify.results import Document, Role
+from verify.statements.declaring.claims import Comparison, Setting, Statement, compare
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,12 +32,12 @@ class At(Setting):
         if self.epsilon > 1:
             raise InputError("--epsilon must be at most 1: beyond that the lemma is false as printed (see errata)")
         limits.require_at_most(self.dim, limits.CODE_LENGTH, "the dimension")
-        self.size = codes.lemma_size(self.dim, self.epsilon)
+        self.size = packing.lemma_size(self.dim, self.epsilon)
         # At ε = 1 the vectors must still differ, so an inner product of d is never allowed.
         self.threshold = min(int((self.epsilon * self.dim).floor()), self.dim - 1)
-        self.clash = codes.tail(self.dim, self.threshold)
+        self.clash = packing.tail(self.dim, self.threshold)
         self.wanted = min(self.size, limits.CODE_VECTORS, limits.LISTED_NUMBERS // self.dim)
-        self.code = codes.greedy_code(self.dim, self.threshold, self.wanted, self.seed)
+        self.code = packing.greedy_code(self.dim, self.threshold, self.wanted, self.seed)
 
     @property
     def instance(self) -> Document:
@@ -71,9 +72,9 @@ STATEMENT = paper = Statement(
     role=Role.RESULT,
     can_refute=False,
 )
-def code_exists(at: At) -> Iterator[Case]:
+def code_exists(at: At) -> Iterator[Comparison]:
     # Each chosen vector rules out this share of the cube, so greedy choice goes on while the shares sum to below 1.
-    yield case((at.size - 1) * at.clash < 1)
+    yield compare((at.size - 1) * at.clash < 1)
 
 
 @code_exists.misprinted(
@@ -83,10 +84,10 @@ def code_exists(at: At) -> Iterator[Case]:
     effect="Whatever c is, c·ε² = 2 asks for more than all 2^d vectors. The paper uses only ε ≤ 1.",
     latex=(r"\epsilon>0,\quad N=e^{cd\epsilon^2}", r"0<\epsilon\le1,\quad N=\lfloor e^{cd\epsilon^2}\rfloor"),
 )
-def more_vectors_than_there_are() -> Case:
+def more_vectors_than_there_are() -> Comparison:
     # N is then exp(2)^d, which is at least ⌊exp(2)⌋^d in every dimension.
     base = exact.balls.floor_of(lambda: exact.balls.exp(2))
-    return case(base <= 2, dim="any", c_times_epsilon_squared=2, size_at_least=f"{base}^d", all_vectors="2^d")
+    return compare(base <= 2, dim="any", c_times_epsilon_squared=2, size_at_least=f"{base}^d", all_vectors="2^d")
 
 
 @paper.checked(
@@ -94,27 +95,27 @@ def more_vectors_than_there_are() -> Case:
     f"the whole code, or its first {limits.CODE_VECTORS:,} vectors (fewer in a large dimension)",
     can_refute=False,
 )
-def constructed(at: At) -> Iterator[Case]:
-    largest = max(abs(pair.inner) for pair in codes.extreme_pairs(at.code)) if len(at.code) > 1 else 0
-    yield case(len(at.code) == at.wanted and largest <= at.threshold)
+def constructed(at: At) -> Iterator[Comparison]:
+    largest = max(abs(pair.inner) for pair in packing.extreme_pairs(at.code)) if len(at.code) > 1 else 0
+    yield compare(len(at.code) == at.wanted and largest <= at.threshold)
 
 
 @paper.proved("The tail is counted rightly: it is that of uniform signs.", "every threshold for d ≤ 8", general=True)
-def uniform_signs() -> Iterator[Case]:
+def uniform_signs() -> Iterator[Comparison]:
     for dim in range(1, 9):
         sums = [abs(sum(signs)) for signs in product((1, -1), repeat=dim)]
         for threshold in range(dim):
-            yield case(codes.tail(dim, threshold) * 2**dim == sum(total > threshold for total in sums), dim=dim)
+            yield compare(packing.tail(dim, threshold) * 2**dim == sum(total > threshold for total in sums), dim=dim)
 
 
 @paper.derived("P[|⟨v, w⟩| > εd] ≤ 2·exp(−dε²/2).", "every d and ε, in symbols")
-def tail_bound() -> Iterator[Case]:
+def tail_bound() -> Iterator[Comparison]:
     S = exact.symbolic
     n, (d, epsilon) = S.nonnegative("n"), S.positive("d epsilon")
     # cosh t ≤ exp(t²/2), since (2n)! grows from n to n + 1 by at least the factor by which 2^n·n! grows.
-    yield case(S.at_most(2 * (n + 1), (2 * n + 1) * (2 * n + 2)))
+    yield compare(S.at_most(2 * (n + 1), (2 * n + 1) * (2 * n + 2)))
     # Markov's inequality for exp(t·⟨v, w⟩), at t = ε.
-    yield case(S.equal(S.exp(d * epsilon**2 / 2) / S.exp(epsilon * epsilon * d), S.exp(-d * epsilon**2 / 2)))
+    yield compare(S.equal(S.exp(d * epsilon**2 / 2) / S.exp(epsilon * epsilon * d), S.exp(-d * epsilon**2 / 2)))
 
 
 @tail_bound.misprinted(
@@ -124,30 +125,30 @@ def tail_bound() -> Iterator[Case]:
     effect="For every odd d and ε < 1/d the probability is 1. The union bound has room for the factor 2.",
     latex=(r"\mathbb{P}[\cdot]\le e^{-Cd\epsilon^2}", r"\mathbb{P}[\cdot]\le2e^{-d\epsilon^2/2}"),
 )
-def the_probability_can_be_one() -> Case:
+def the_probability_can_be_one() -> Comparison:
     dims = [1, 3, 1001]
-    probability = min(codes.tail(dim, 0) for dim in dims)
-    return case(probability < 1, dims=dims, epsilon="1/(2d)", probability=probability)
+    probability = min(packing.tail(dim, 0) for dim in dims)
+    return compare(probability < 1, dims=dims, epsilon="1/(2d)", probability=probability)
 
 
 @paper.checked("The exact tail obeys that bound.", "the binomial tail, in balls")
-def exact_tail(at: At) -> Iterator[Case]:
-    yield case(exact.balls.at_most(at.clash, 2 * exact.balls.exp(-at.dim * at.epsilon**2 / 2)))
+def exact_tail(at: At) -> Iterator[Comparison]:
+    yield compare(exact.balls.at_most(at.clash, 2 * exact.balls.exp(-at.dim * at.epsilon**2 / 2)))
 
 
 @paper.derived(
     "Some pair is too close with probability below exp((2c − C)·dε²) ≤ 1.",
     "every d, ε and c ≤ C/2, with C = 1/2, in symbols",
 )
-def union_bound() -> Iterator[Case]:
+def union_bound() -> Iterator[Comparison]:
     S = exact.symbolic
     (c, d, epsilon), (spare, more) = S.positive("c d epsilon"), S.nonnegative("spare more")
     C, N = 2 * c + spare, 1 + more
-    yield case(S.at_most(2 * N * (N - 1) / 2, N**2 - 1))
-    yield case(
+    yield compare(S.at_most(2 * N * (N - 1) / 2, N**2 - 1))
+    yield compare(
         S.equal(S.exp(c * d * epsilon**2) ** 2 * S.exp(-C * d * epsilon**2), S.exp((2 * c - C) * d * epsilon**2))
     )
-    yield case(S.at_most((2 * c - C) * d * epsilon**2, 0))
+    yield compare(S.at_most((2 * c - C) * d * epsilon**2, 0))
 
 
 @paper.checked(
@@ -155,16 +156,16 @@ def union_bound() -> Iterator[Case]:
     "all triples of vectors at (d, εd) = (2, 0), (3, 1) and (4, 2)",
     general=True,
 )
-def union_bound_by_counting() -> Iterator[Case]:
+def union_bound_by_counting() -> Iterator[Comparison]:
     for dim, threshold in ((2, 0), (3, 1), (4, 2)):
         triples = list(product(product((1, -1), repeat=dim), repeat=3))
         bad = sum(any(abs(tensors.dot(v, w)) > threshold for v, w in combinations(t, 2)) for t in triples)
-        yield case(exact.fmpq(bad, len(triples)) <= math.comb(3, 2) * codes.tail(dim, threshold), dim=dim)
+        yield compare(exact.fmpq(bad, len(triples)) <= math.comb(3, 2) * packing.tail(dim, threshold), dim=dim)
 
 
 @paper.checked("The true optimum is at least what greedy choice promises.", "d ≤ 6, by clique search", general=True)
-def optimum() -> Iterator[Case]:
+def optimum() -> Iterator[Comparison]:
     for dim in range(1, 7):
         for threshold in range(dim):
-            promised, lemma = 1 / codes.tail(dim, threshold), codes.lemma_size(dim, exact.fmpq(threshold, dim))
-            yield case(codes.optimal_size(dim, threshold) >= promised >= lemma, dim=dim, threshold=threshold)
+            promised, lemma = 1 / packing.tail(dim, threshold), packing.lemma_size(dim, exact.fmpq(threshold, dim))
+            yield compare(packing.optimal_size(dim, threshold) >= promised >= lemma, dim=dim, threshold=threshold)

@@ -12,10 +12,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, permutations
 
-from verify import codes, exact, limits, tensors
-from verify.claims import Case, Setting, Statement, case
+from verify import exact, limits
 from verify.errors import InputError
+from verify.maths import packing, tensors
 from verify.results import Document, Role
+from verify.statements import examples
+from verify.statements.declaring.claims import Comparison, Setting, Statement, compare
 
 Vectors = Sequence[Sequence[int]]
 
@@ -40,10 +42,10 @@ class At(Setting):
     def __post_init__(self) -> None:
         limits.require_at_most(self.dim, limits.CODE_LENGTH // 10, "the dimension")
         limits.require_at_most(self.rank, limits.CODE_VECTORS - 1, "the rank")
-        self.lemma_size = codes.lemma_size(self.dim, lambda: codes.packing_cosine(self.order, self.rank))
+        self.lemma_size = packing.lemma_size(self.dim, lambda: packing.packing_cosine(self.order, self.rank))
         self.wanted = max(min(self.lemma_size, limits.CODE_VECTORS), self.rank + 1)
-        threshold = codes.packing_threshold(self.dim, self.order, self.rank)
-        self.code = codes.greedy_code(self.dim, threshold, self.wanted, self.seed)
+        threshold = packing.packing_threshold(self.dim, self.order, self.rank)
+        self.code = packing.greedy_code(self.dim, threshold, self.wanted, self.seed)
         if len(self.code) <= self.rank:
             raise InputError(
                 f"d={self.dim} is too small for r={self.rank}: no r + 1 nearly orthogonal vectors were found"
@@ -55,24 +57,26 @@ class At(Setting):
         return {"dim": self.dim, "order": self.order, "rank": self.rank}
 
     @cached_property
-    def packing(self) -> codes.Packing:
-        return codes.Packing(self.code, self.order, self.rank).settle()
+    def distances(self) -> packing.Packing:
+        return packing.Packing(self.code, self.order, self.rank).settle()
 
     def members(self) -> list[Vectors]:
         """A few tensors of Ψ, each as its r vectors."""
         return [self.code[self.generator.sample(range(len(self.code)), self.rank)].tolist() for _ in range(3)]
 
     def values(self) -> Document:
-        distance = "least_distance_squared" if self.packing.lower == self.packing.upper else "distance_squared_at_least"
+        distance = (
+            "least_distance_squared" if self.distances.lower == self.distances.upper else "distance_squared_at_least"
+        )
         return {
             "vectors": len(self.code),
             "size": exact.fmpz(math.comb(len(self.code), self.rank)),
-            "max_inner_product": exact.fmpz(self.packing.max_inner_product),
-            distance: exact.fmpq(self.packing.lower, self.packing.unit),
+            "max_inner_product": exact.fmpz(self.distances.max_inner_product),
+            distance: exact.fmpq(self.distances.lower, self.distances.unit),
         }
 
     def certificate(self) -> Document | None:
-        return self.packing.certificate() if self.packing.lower == self.packing.upper else None
+        return self.distances.certificate() if self.distances.lower == self.distances.upper else None
 
 
 def settings(request: Request) -> list[At]:
@@ -97,77 +101,81 @@ EXPANDED = "seeded vectors with d ≤ 3, ℓ ≤ 3 and k ≤ 3, entry by entry"
 
 
 @paper.checked("|Ψ| = C(N, r) ≥ (N/r)^r.", BUILT, role=Role.RESULT, can_refute=False)
-def size(at: At) -> Iterator[Case]:
+def size(at: At) -> Iterator[Comparison]:
     N, r = len(at.code), at.rank
-    yield case(at.wanted == N and at.packing.lower > 0 and math.comb(N, r) * r**r >= N**r)
+    yield compare(at.wanted == N and at.distances.lower > 0 and math.comb(N, r) * r**r >= N**r)
 
 
 @paper.checked(
     "Distinct tensors of Ψ are at least 1 apart.", f"all pairs in {BUILT}", role=Role.RESULT, can_refute=False
 )
-def distance(at: At) -> Iterator[Case]:
-    yield case(at.packing.lower >= at.dim**at.order)
+def distance(at: At) -> Iterator[Comparison]:
+    yield compare(at.distances.lower >= at.dim**at.order)
 
 
 @paper.checked("‖T‖ ≤ r on Ψ.", "a bound for all of Ψ, and three members exactly", role=Role.RESULT)
-def norm(at: At) -> Iterator[Case]:
+def norm(at: At) -> Iterator[Comparison]:
     r, unit = at.rank, at.dim**at.order
-    yield case(r * unit + r * (r - 1) * at.packing.max_inner_product**at.order <= r**2 * unit)
+    yield compare(r * unit + r * (r - 1) * at.distances.max_inner_product**at.order <= r**2 * unit)
     for vectors in at.members():
-        yield case(codes.scaled_distance(vectors, [], at.order) <= r**2 * unit)
+        yield compare(packing.scaled_distance(vectors, [], at.order) <= r**2 * unit)
 
 
 @paper.checked("d^(ℓ/2)·T has integer entries.", "every vector of the code, and seeded entries", role=Role.RESULT)
-def integrality(at: At) -> Iterator[Case]:
-    yield case(set(abs(at.code).ravel().tolist()) == {1})
+def integrality(at: At) -> Iterator[Comparison]:
+    yield compare(set(abs(at.code).ravel().tolist()) == {1})
     for vectors in at.members():
         index = at.generator.choices(range(at.dim), k=at.order)
         # An entry of T is a sum of r terms ±d^(−ℓ/2).
-        yield case(sum(math.prod(v[i] for i in index) for v in vectors) in range(-at.rank, at.rank + 1, 2), index=index)
+        yield compare(
+            sum(math.prod(v[i] for i in index) for v in vectors) in range(-at.rank, at.rank + 1, 2), index=index
+        )
 
 
 @paper.derived("r^(1/50)·log r = o(d), so r·log r = o(d·r^0.98).", "every r = (t·d/log d)^50 with t ≤ 1, in symbols")
-def rank_is_small_enough() -> Iterator[Case]:
+def rank_is_small_enough() -> Iterator[Comparison]:
     S = exact.symbolic
     # With d ≥ e, log r = 50·(log d − loss), where loss = log log d − log t ≥ 0.
     (t, d, log_d, r), loss = S.positive("t d log_d r"), S.nonnegative("loss")
-    yield case(S.at_most(t * d / log_d * 50 * (log_d - loss), 50 * t * d))
-    yield case(S.equal(r * S.log(r) / (d * r ** S.Rational(49, 50)), r ** S.Rational(1, 50) * S.log(r) / d))
+    yield compare(S.at_most(t * d / log_d * 50 * (log_d - loss), 50 * t * d))
+    yield compare(S.equal(r * S.log(r) / (d * r ** S.Rational(49, 50)), r ** S.Rational(1, 50) * S.log(r) / d))
 
 
 @paper.derived("C(N, r) ≥ (N/r)^r = exp(c·d·r^0.98 − r·log r).", "every N ≥ r, in symbols")
-def cardinality() -> Iterator[Case]:
+def cardinality() -> Iterator[Comparison]:
     S = exact.symbolic
     (c, d, r, rest), (j, more) = S.positive("c d r rest"), S.nonnegative("j more")
     # C(N, r) is the product of (N − j)/(r − j) over j < r. Here r = j + rest and N = r + more.
-    yield case(S.at_most((j + rest + more) / (j + rest), (rest + more) / rest))
+    yield compare(S.at_most((j + rest + more) / (j + rest), (rest + more) / rest))
     N = S.exp(c * d * r ** S.Rational(-1, 50))
-    yield case(S.equal(r * S.log(N / r), c * d * r ** S.Rational(49, 50) - r * S.log(r)))
+    yield compare(S.equal(r * S.log(N / r), c * d * r ** S.Rational(49, 50) - r * S.log(r)))
 
 
 @paper.checked("The shared vectors cancel in T_S − T_S′.", EXPANDED, general=True)
-def shared_vectors_cancel() -> Iterator[Case]:
-    for e in codes.expansions():
+def shared_vectors_cancel() -> Iterator[Comparison]:
+    for e in examples.expansions():
         shared = [e.q[0][::-1]]
-        yield case(codes.scaled_distance([*e.q, *shared], [*e.r, *shared], e.order) == e.distance * e.unit, **e.witness)
+        yield compare(
+            packing.scaled_distance([*e.q, *shared], [*e.r, *shared], e.order) == e.distance * e.unit, **e.witness
+        )
 
 
 @paper.derived("The squared distance splits into three sums.", "every entry, in symbols")
-def eq_36() -> Iterator[Case]:
+def eq_36() -> Iterator[Comparison]:
     Q, R = exact.symbolic.real("Q R")
-    yield case(exact.symbolic.equal((Q - R) ** 2, Q**2 - 2 * Q * R + R**2))
+    yield compare(exact.symbolic.equal((Q - R) ** 2, Q**2 - 2 * Q * R + R**2))
 
 
-def square_expanded(e: codes.Expansion, factor: int) -> exact.fmpq:
+def square_expanded(e: examples.Expansion, factor: int) -> exact.fmpq:
     """The middle line of (37), with `factor` before its sum over i ≠ i′."""
-    powers = [tensors.dense.power(v, e.order) for v in e.q]
+    powers = [examples.dense.power(v, e.order) for v in e.q]
     return sum(e.entrywise(p, p) for p in powers) + factor * sum(e.entrywise(*pair) for pair in permutations(powers, 2))
 
 
 @paper.checked("The first sum is Σ ‖q_i‖^(2ℓ) + Σ ⟨q_i, q_i′⟩^ℓ, over i ≠ i′.", EXPANDED, general=True)
-def eq_37() -> Iterator[Case]:
-    for e in codes.expansions():
-        yield case(e.entrywise(e.Q, e.Q) == square_expanded(e, 1) == len(e.q) + e.within(e.q), **e.witness)
+def eq_37() -> Iterator[Comparison]:
+    for e in examples.expansions():
+        yield compare(e.entrywise(e.Q, e.Q) == square_expanded(e, 1) == len(e.q) + e.within(e.q), **e.witness)
 
 
 @eq_37.misprinted(
@@ -177,28 +185,28 @@ def eq_37() -> Iterator[Case]:
     effect="None: the last line of (37) is right when i ≠ i′ ranges over ordered pairs.",
     latex=(r"2\sum_{i\ne i'}", r"\sum_{i\ne i'}"),
 )
-def pairs_are_counted_twice() -> Case:
-    e = codes.Expansion(codes.signs("+++ ++-"), codes.signs("+-+ +--"), 2)
+def pairs_are_counted_twice() -> Comparison:
+    e = examples.Expansion(packing.signs("+++ ++-"), packing.signs("+-+ +--"), 2)
     left, printed = e.entrywise(e.Q, e.Q), square_expanded(e, 2)
-    return case(left == printed, q=e.q, order=2, left=left, printed=printed)
+    return compare(left == printed, q=e.q, order=2, left=left, printed=printed)
 
 
 @paper.checked("The last sum likewise.", EXPANDED, general=True, note="Its product ends at r_i(i_k), for r_i(i_ℓ).")
-def eq_38() -> Iterator[Case]:
-    for e in codes.expansions():
-        yield case(e.entrywise(e.R, e.R) == len(e.r) + e.within(e.r), **e.witness)
+def eq_38() -> Iterator[Comparison]:
+    for e in examples.expansions():
+        yield compare(e.entrywise(e.R, e.R) == len(e.r) + e.within(e.r), **e.witness)
 
 
 @paper.checked("The mixed sum is Σ ⟨q_i, r_j⟩^ℓ.", EXPANDED, general=True, note="It has q_i(i_i), for q_i(i_1).")
-def eq_39() -> Iterator[Case]:
-    for e in codes.expansions():
-        yield case(e.entrywise(e.Q, e.R) == e.across(), **e.witness)
+def eq_39() -> Iterator[Comparison]:
+    for e in examples.expansions():
+        yield compare(e.entrywise(e.Q, e.R) == e.across(), **e.witness)
 
 
 @paper.checked("The squared distance is 2k + Σ⟨q,q′⟩^ℓ + Σ⟨r,r′⟩^ℓ − 2·Σ⟨q,r⟩^ℓ.", EXPANDED, general=True)
-def eq_40() -> Iterator[Case]:
-    for e in codes.expansions():
-        yield case(e.distance == 2 * len(e.q) + e.within(e.q) + e.within(e.r) - 2 * e.across(), **e.witness)
+def eq_40() -> Iterator[Comparison]:
+    for e in examples.expansions():
+        yield compare(e.distance == 2 * len(e.q) + e.within(e.q) + e.within(e.r) - 2 * e.across(), **e.witness)
 
 
 @eq_40.misprinted(
@@ -208,21 +216,21 @@ def eq_40() -> Iterator[Case]:
     effect="The mixed sum counts twice in (41), which changes its constant.",
     latex=(r"+\sum_{i,j}\langle q_i,r_j\rangle^\ell", r"-2\sum_{i,j}\langle q_i,r_j\rangle^\ell"),
 )
-def the_mixed_sum_has_the_wrong_factor() -> Case:
-    e = codes.Expansion(codes.signs("+++"), codes.signs("++-"), 2)
-    two = codes.Expansion(codes.signs("+-+ +--"), codes.signs("+++ ++-"), 2)
+def the_mixed_sum_has_the_wrong_factor() -> Comparison:
+    e = examples.Expansion(packing.signs("+++"), packing.signs("++-"), 2)
+    two = examples.Expansion(packing.signs("+-+ +--"), packing.signs("+++ ++-"), 2)
     printed, exponents = 2 + e.across(), {"r": two.r, "with_ℓ": two.within(two.r), "with_2ℓ": two.within(two.r, 2)}
     holds = e.distance == printed or exponents["with_ℓ"] == exponents["with_2ℓ"]
-    return case(holds, **e.witness, distance_squared=e.distance, printed=printed, exponent=exponents)
+    return compare(holds, **e.witness, distance_squared=e.distance, printed=printed, exponent=exponents)
 
 
 @paper.derived("With cosines at most ε, it is at least 2k − (4k² − 2k)·ε^ℓ.", "every k, ℓ and ε, in symbols")
-def eq_41() -> Iterator[Case]:
+def eq_41() -> Iterator[Comparison]:
     S = exact.symbolic
     # Each sum of (40) is within its number of terms times ε^ℓ; `a`, `b` and `c` are what it falls short of that by.
     (k, power), (a, b, c) = S.positive("k power"), S.nonnegative("a b c")
     within_q, within_r, across = a - k * (k - 1) * power, b - k * (k - 1) * power, k**2 * power - c
-    yield case(S.at_most(2 * k - (4 * k**2 - 2 * k) * power, 2 * k + within_q + within_r - 2 * across))
+    yield compare(S.at_most(2 * k - (4 * k**2 - 2 * k) * power, 2 * k + within_q + within_r - 2 * across))
 
 
 @eq_41.misprinted(
@@ -233,12 +241,12 @@ def eq_41() -> Iterator[Case]:
     "Repeating the witness's coordinates makes d as large as the hypotheses need.",
     latex=(r"\|T_S-T_{S'}\|_F^2\ge2k-3k^2r^{-0.01\ell}", r"\|T_S-T_{S'}\|_F^2\ge2k-(4k^2-2k)r^{-0.01\ell}"),
 )
-def every_cosine_can_have_the_worst_sign() -> Case:
+def every_cosine_can_have_the_worst_sign() -> Comparison:
     q, r = "++++++++++ ++++------ +---+++---", "+-++-++--+ ++-++-+-+- +++-++-+--"
-    epsilon = exact.fmpq(max(abs(tensors.dot(v, w)) for v, w in combinations(codes.signs(f"{q} {r}"), 2)), 10)
-    small = codes.Expansion(codes.signs(q), codes.signs(r), 3).distance
-    large = exact.fmpq(codes.scaled_distance(codes.signs(q), codes.signs(r), 101), 10**101)
-    return case(
+    epsilon = exact.fmpq(max(abs(tensors.dot(v, w)) for v, w in combinations(packing.signs(f"{q} {r}"), 2)), 10)
+    small = examples.Expansion(packing.signs(q), packing.signs(r), 3).distance
+    large = exact.fmpq(packing.scaled_distance(packing.signs(q), packing.signs(r), 101), 10**101)
+    return compare(
         small >= 6 - 27 * epsilon**3 or large >= 6 - 27 * epsilon**101,
         q=q.split(), r=r.split(), epsilon=epsilon, order=3, distance_squared=small, printed=6 - 27 * epsilon**3,
         at_order_101={"rank": "5^100", "distance_squared_minus_printed": large - (6 - 27 * epsilon**101)},
@@ -246,14 +254,14 @@ def every_cosine_can_have_the_worst_sign() -> Case:
 
 
 @paper.derived("So the distance is at least 1 for large r.", "every k ≤ r, ℓ ≥ 101 and r ≥ 4^100, in symbols")
-def distance_is_at_least_one() -> Iterator[Case]:
+def distance_is_at_least_one() -> Iterator[Comparison]:
     S = exact.symbolic
     a, b, c, more = S.nonnegative("a b c more")
     # ε = r^−0.01 ≤ 1/4, and ε^ℓ ≤ ε^101 = ε/r.
     k, epsilon = 1 + a, 1 / (4 + more)
     power = epsilon / (k + b) / (1 + c)
-    yield case(S.at_most(2 * (1 - 2 * epsilon), 2 * k * (1 - (2 * k - 1) * power)))
-    yield case(S.at_most(1, 2 * (1 - 2 * epsilon)))
+    yield compare(S.at_most(2 * (1 - 2 * epsilon), 2 * k * (1 - (2 * k - 1) * power)))
+    yield compare(S.at_most(1, 2 * (1 - 2 * epsilon)))
 
 
 @distance_is_at_least_one.misprinted(
@@ -263,19 +271,19 @@ def distance_is_at_least_one() -> Iterator[Case]:
     effect="Only an inequality is needed, with the constant of the corrected (41).",
     latex=(r"=2k\left(1-\frac32kr^{-0.01\ell}\right)", r"\ge2k\left(1-(2k-1)r^{-0.01\ell}\right)"),
 )
-def a_bound_is_printed_as_an_equality() -> Case:
-    q, r = codes.signs("++"), codes.signs("+-")
-    left, printed = exact.fmpq(codes.scaled_distance(q, r, 101), 2**101), 2 - 3 * exact.fmpq(1, 2) ** 101
-    return case(
+def a_bound_is_printed_as_an_equality() -> Comparison:
+    q, r = packing.signs("++"), packing.signs("+-")
+    left, printed = exact.fmpq(packing.scaled_distance(q, r, 101), 2**101), 2 - 3 * exact.fmpq(1, 2) ** 101
+    return compare(
         left == printed, q=q, r=r, order=101, rank="2^100", distance_squared=left, printed_minus_that=printed - left
     )
 
 
 @paper.checked("‖v^⊗ℓ‖ = ‖v‖^ℓ = 1, so ‖T_S‖ ≤ |S|.", EXPANDED, general=True)
-def triangle_inequality() -> Iterator[Case]:
-    for e in codes.expansions():
-        power = tensors.dense.power(e.q[0], e.order)
-        yield case(e.entrywise(power, power) == 1 and e.entrywise(e.Q, e.Q) <= len(e.q) ** 2, **e.witness)
+def triangle_inequality() -> Iterator[Comparison]:
+    for e in examples.expansions():
+        power = examples.dense.power(e.q[0], e.order)
+        yield compare(e.entrywise(power, power) == 1 and e.entrywise(e.Q, e.Q) <= len(e.q) ** 2, **e.witness)
 
 
 @paper.derived(
@@ -284,13 +292,13 @@ def triangle_inequality() -> Iterator[Case]:
     note="For ℓ ≥ 3 that is Ω(d·r^(1−2/ℓ)) if r^(2/ℓ)·log r = o(d). The instances below order 101 are built this way.",
     role=Role.EXTRA,
 )
-def every_order() -> Iterator[Case]:
+def every_order() -> Iterator[Comparison]:
     S = exact.symbolic
     (a, b, c), (d, r, order) = S.nonnegative("a b c"), S.positive("d r order")
     k, power = 1 + a, 1 / (2 * (1 + a + b) * (1 + c))
-    yield case(S.at_most(1, 2 * k * (1 - (2 * k - 1) * power)))
+    yield compare(S.at_most(1, 2 * k * (1 - (2 * k - 1) * power)))
     log_size = r * S.log(S.exp(d * ((2 * r) ** (-1 / order)) ** 2 / 2) / (2 * r))
-    yield case(S.equal(log_size, 2 ** (-1 - 2 / order) * d * r ** (1 - 2 / order) - r * S.log(2 * r)))
+    yield compare(S.equal(log_size, 2 ** (-1 - 2 / order) * d * r ** (1 - 2 / order) - r * S.log(2 * r)))
 
 
 @paper.checked(
@@ -299,9 +307,9 @@ def every_order() -> Iterator[Case]:
     role=Role.EXTRA,
     general=True,
 )
-def split_packing() -> Iterator[Case]:
+def split_packing() -> Iterator[Comparison]:
     for dim, order, rank in ((16, 2, 3), (8, 3, 4), (8, 101, 4)):
-        family = codes.split_family(dim // 2, rank, seed=0)
-        yield case(exact.balls.at_most(exact.balls.exp(exact.fmpq(rank * dim, 16)), len(family)), dim=dim)
-        least = min(codes.scaled_distance(first, second, order) for first, second in combinations(family, 2))
-        yield case(exact.fmpq(least, dim**order) >= exact.fmpq(order * rank, 2 ** (order + 1)), dim=dim, order=order)
+        family = packing.split_family(dim // 2, rank, seed=0)
+        yield compare(exact.balls.at_most(exact.balls.exp(exact.fmpq(rank * dim, 16)), len(family)), dim=dim)
+        least = min(packing.scaled_distance(first, second, order) for first, second in combinations(family, 2))
+        yield compare(exact.fmpq(least, dim**order) >= exact.fmpq(order * rank, 2 ** (order + 1)), dim=dim, order=order)

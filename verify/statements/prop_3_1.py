@@ -10,10 +10,12 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
-from verify import exact, identifiability, tensors
-from verify.claims import Case, Finding, Statement, case
-from verify.results import Role
-from verify.statements._generic import GenericOptions, RandomDesign, random_designs
+from verify import exact
+from verify.maths import tensors
+from verify.results import Finding, Role
+from verify.statements import examples
+from verify.statements.declaring.claims import Comparison, Statement, compare
+from verify.statements.declaring.generic import GenericOptions, RandomDesign, random_designs
 
 STATEMENT = paper = Statement(
     id="prop_3_1",
@@ -41,16 +43,18 @@ def empty_intersection(at: RandomDesign) -> Finding:
     effect="0 is not a unit tensor, so the printed event never happens. The display with {0, T_Δ} has the same slip.",
     latex=(r"\zeta_S(2r)\cap\ker=\{0\}", r"\zeta_S(2r)\cap\ker=\varnothing"),
 )
-def zero_is_not_a_unit_tensor() -> Case:
-    zero = tensors.dense.power((0,), 1)
-    return case(tensors.dense.inner(zero, zero) == 1, tensor="0", norm_squared=tensors.dense.inner(zero, zero))
+def zero_is_not_a_unit_tensor() -> Comparison:
+    zero = examples.dense.power((0,), 1)
+    return compare(examples.dense.inner(zero, zero) == 1, tensor="0", norm_squared=examples.dense.inner(zero, zero))
 
 
 @paper.checked("ζ_S(2r) is the tensors of rank at most 2r and norm 1.", FINITE, general=True)
-def eq_8() -> Iterator[Case]:
-    for network in identifiability.finite_model().networks:
-        array = tensors.dense.sum_of_powers(network)
-        yield case(tensors.dense.inner(array, array) == network.tensor().norm_squared() == 1, network=network.to_json())
+def eq_8() -> Iterator[Comparison]:
+    for network in examples.finite_model().networks:
+        array = examples.dense.sum_of_powers(network)
+        yield compare(
+            examples.dense.inner(array, array) == network.tensor().norm_squared() == 1, network=network.to_json()
+        )
 
 
 def symbols() -> tuple[Any, ...]:
@@ -70,9 +74,9 @@ def log_small_ball() -> Any:
 
 
 @paper.derived("The net has at most (2/ε)^(2rℓd)·d^(Crℓ²d) points.", "given Lemma 4.5, in symbols")
-def eq_10() -> Iterator[Case]:
+def eq_10() -> Iterator[Comparison]:
     (r, order, d, _, C, _, L), S = symbols(), exact.symbolic
-    yield case(S.equal(S.log((2 * S.exp(L)) ** (2 * r * order * d) * d ** (C * r * order**2 * d)), log_net_size()))
+    yield compare(S.equal(S.log((2 * S.exp(L)) ** (2 * r * order * d) * d ** (C * r * order**2 * d)), log_net_size()))
 
 
 @paper.derived(
@@ -80,45 +84,45 @@ def eq_10() -> Iterator[Case]:
     "given Theorem 4.6 and Proposition 4.7, in symbols",
     note="Theorem 4.6 gives Ξ^(1/2ℓ) in place of Ξ^(1/ℓ). As Ξ ≤ 1, the printed bound is weaker, and holds.",
 )
-def eq_11() -> Iterator[Case]:
+def eq_11() -> Iterator[Comparison]:
     (_, order, _, N, C, Xi, L), S = symbols(), exact.symbolic
     loss, excess = S.nonnegative("loss excess")
     second_moment = S.exp(-loss + excess)  # at least Ξ = exp(−loss)
     cited = N * S.log(C * order * (2 * S.exp(-L) * L / S.sqrt(second_moment)) ** (1 / order))
-    yield case(S.at_most(cited, log_small_ball().subs(Xi, S.exp(-loss))))
+    yield compare(S.at_most(cited, log_small_ball().subs(Xi, S.exp(-loss))))
 
 
 @paper.checked("A tensor and its neighbour in the net measure alike, to within ε·‖X‖^ℓ.", FINITE, general=True)
-def eq_12_14() -> Iterator[Case]:
-    m = identifiability.finite_model()
+def eq_12_14() -> Iterator[Comparison]:
+    m = examples.finite_model()
     for tensor, x in product(m.units, m.inputs):
-        centre, power = m.nearest(tensor), tensors.dense.power(x, 2)
+        centre, power = m.nearest(tensor), examples.dense.power(x, 2)
         moduli, difference = abs(tensor.measure(x)) - abs(centre.measure(x)), tensor.plus(-1, centre).measure(x)
-        by_norms = m.gap(tensor, centre) * tensors.dense.inner(power, power)
-        yield case(moduli**2 <= difference**2 <= by_norms <= (m.epsilon * tensors.dot(x, x)) ** 2, x=x)
+        by_norms = m.gap(tensor, centre) * examples.dense.inner(power, power)
+        yield compare(moduli**2 <= difference**2 <= by_norms <= (m.epsilon * tensors.dot(x, x)) ** 2, x=x)
 
 
 @paper.checked(
     "So the least response over all tensors is at least that over the net, less ε·max ‖X_i‖^ℓ.", FINITE, general=True
 )
-def eq_15() -> Iterator[Case]:
-    m = identifiability.finite_model()
+def eq_15() -> Iterator[Comparison]:
+    m = examples.finite_model()
     for design in m.designs:
         slack = m.epsilon * max(tensors.dot(x, x) for x in design)
-        yield case(m.least_response(m.units, design) >= m.least_response(m.net, design) - slack, design=design)
+        yield compare(m.least_response(m.units, design) >= m.least_response(m.net, design) - slack, design=design)
 
 
 @paper.checked("A small response implies a small one on the net, or a long input.", FINITE, general=True)
-def eq_16() -> Iterator[Case]:
-    m = identifiability.finite_model()
-    yield case(set() < m.small(m.units, 1) <= m.small(m.net, 2) | m.long())
+def eq_16() -> Iterator[Comparison]:
+    m = examples.finite_model()
+    yield compare(set() < m.small(m.units, 1) <= m.small(m.net, 2) | m.long())
 
 
 @paper.checked("Two union bounds.", FINITE, general=True, note="In (18) the tensor must be the worst one of the net.")
-def eq_17_18() -> Iterator[Case]:
-    m = identifiability.finite_model()
+def eq_17_18() -> Iterator[Comparison]:
+    m = examples.finite_model()
     worst, long = max(len(m.small([centre], 2)) for centre in m.net), len(m.long())
-    yield case(len(m.small(m.units, 1)) <= len(m.small(m.net, 2)) + long <= len(m.net) * worst + long)
+    yield compare(len(m.small(m.units, 1)) <= len(m.small(m.net, 2)) + long <= len(m.net) * worst + long)
 
 
 def printed_exponent() -> Any:
@@ -132,14 +136,14 @@ def printed_exponent() -> Any:
     "(10) times (11) is the exponential in (19).",
     "every size and ε < 1, in symbols",
 )
-def eq_19_20() -> Iterator[Case]:
-    yield case(exact.symbolic.equal(log_net_size() + log_small_ball(), printed_exponent()))
+def eq_19_20() -> Iterator[Comparison]:
+    yield compare(exact.symbolic.equal(log_net_size() + log_small_ball(), printed_exponent()))
 
 
 @paper.derived("With N = Crd, the powers of ε leave C′·r·d·log ε, where C′ = C/ℓ − 2ℓ.", "every size, in symbols")
-def powers_of_epsilon() -> Iterator[Case]:
+def powers_of_epsilon() -> Iterator[Comparison]:
     (r, order, d, _, C, _, L), S = symbols(), exact.symbolic
-    yield case(S.equal(2 * r * order * d * L - C * r * d / order * L, (C / order - 2 * order) * r * d * -L))
+    yield compare(S.equal(2 * r * order * d * L - C * r * d / order * L, (C / order - 2 * order) * r * d * -L))
 
 
 def drift(power: Any) -> Any:
@@ -151,12 +155,12 @@ def drift(power: Any) -> Any:
 @paper.derived(
     "(19) is ε^(C′rd)·log(1/ε)^(N/ℓ) times a constant, which tends to 0.", "every size and C′ > 0, in symbols"
 )
-def eq_21() -> Iterator[Case]:
+def eq_21() -> Iterator[Comparison]:
     (r, order, d, N, _, _, L), S = symbols(), exact.symbolic
     margin = S.positive("margin")  # C′
-    yield case(S.equal(drift(margin * r * d).subs(N, (margin + 2 * order) * order * r * d), 0))
+    yield compare(S.equal(drift(margin * r * d).subs(N, (margin + 2 * order) * order * r * d), 0))
     # The logarithm of the bound, over L, tends to −C′rd.
-    yield case(S.tends_to_zero(N / order * S.log(L) / L, L))
+    yield compare(S.tends_to_zero(N / order * S.log(L) / L, L))
 
 
 @eq_21.misprinted(
@@ -166,19 +170,19 @@ def eq_21() -> Iterator[Case]:
     effect="For ℓ > 1 the printed bound is too small, by a factor that is unbounded. The right one still tends to 0.",
     latex=(r"\epsilon^{C'\ell rd}", r"\epsilon^{C'rd}"),
 )
-def the_power_of_epsilon_is_too_high() -> Case:
+def the_power_of_epsilon_is_too_high() -> Comparison:
     (r, order, d, N, *_), half = symbols(), exact.symbolic.Rational(1, 2)
     growth = drift(half * order * r * d).subs({r: 1, order: 2, d: 2, N: 18})
-    return case(growth <= 0, rank=1, order=2, dim=2, C=9, ratio_of_19_to_21=f"a constant times (1/ε)^{growth}")
+    return compare(growth <= 0, rank=1, order=2, dim=2, C=9, ratio_of_19_to_21=f"a constant times (1/ε)^{growth}")
 
 
 @paper.derived(
     "The term (20) tends to 0 with ε, which the paper leaves unsaid.", "every law with a variance, in symbols"
 )
-def long_inputs_are_rare() -> Iterator[Case]:
+def long_inputs_are_rare() -> Iterator[Comparison]:
     (_, order, d, N, _, _, L), S = symbols(), exact.symbolic
     # Markov's inequality for ‖X_i‖², and a union bound.
-    yield case(S.tends_to_zero(N * d * S.positive("second_moment") / L ** (2 / order), L))
+    yield compare(S.tends_to_zero(N * d * S.positive("second_moment") / L ** (2 / order), L))
 
 
 @paper.proved(
@@ -187,6 +191,6 @@ def long_inputs_are_rare() -> Iterator[Case]:
     general=True,
     can_refute=False,
 )
-def infimum_is_positive() -> Iterator[Case]:
+def infimum_is_positive() -> Iterator[Comparison]:
     for sizes in ((16, 2, 1, 129), (9, 3, 1, 163)):
-        yield case(bool(RandomDesign(*sizes).proof.witness))
+        yield compare(bool(RandomDesign(*sizes).proof.witness))

@@ -13,12 +13,14 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
-from verify import exact, moments, tensors
-from verify.claims import Case, Finding, Statement, case
+from verify import exact, inputs
 from verify.errors import InputError
 from verify.inputs.source import Source
-from verify.results import Document, Role, Verdict
-from verify.statements._laws import TensorLaw, TensorLawOptions, tensor_laws
+from verify.maths import laws, tensors
+from verify.results import Document, Finding, Role, Verdict
+from verify.statements import examples
+from verify.statements.declaring.claims import Comparison, Statement, compare
+from verify.statements.declaring.laws import TensorLaw, TensorLawOptions, tensor_laws
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +37,7 @@ class At(TensorLaw):
     seed: int
 
     def __post_init__(self) -> None:
-        self.bound = moments.SecondMomentBound(self.distribution, self.dim, self.order)
+        self.bound = laws.SecondMomentBound(self.distribution, self.dim, self.order)
         self.family = self.bound.family
         if self.tensor is not None and self.constant is None and self.bound.written_power < self.dim:
             raise InputError("too large: C^d has too many digits to show for a tensor; give a --constant")
@@ -45,11 +47,11 @@ class At(TensorLaw):
         return super().instance | ({} if self.constant is None else {"constant": self.constant})
 
     @cached_property
-    def samples(self) -> list[moments.WorkedExample]:
-        generator, dim = random.Random(self.seed), tensors.dense.dense_dimension(min(self.dim, 3), self.order)
+    def samples(self) -> list[examples.WorkedExample]:
+        generator, dim = random.Random(self.seed), examples.dense.dense_dimension(min(self.dim, 3), self.order)
         networks = [tensors.random_network(generator, dim, self.order, width) for width in (1, 3)]
         return [
-            moments.WorkedExample(self.family, network, tensors.random_vector(generator, dim)) for network in networks
+            examples.WorkedExample(self.family, network, tensors.random_vector(generator, dim)) for network in networks
         ]
 
     def holds_with(self, constant: exact.fmpq) -> Finding:
@@ -62,7 +64,7 @@ class At(TensorLaw):
         if self.tensor is None:
             return self.bound.values()
         left, norm = (
-            moments.second_moment(self.family, self.tensor.polynomial()),
+            laws.second_moment(self.family, self.tensor.polynomial()),
             exact.fmpq(self.tensor.norm_squared()),
         )
         right = (self.bound.paper_constant if self.constant is None else self.constant) * norm
@@ -74,7 +76,7 @@ class At(TensorLaw):
 
 
 def settings(request: Request) -> list[At]:
-    tensor = None if request.tensor is None else tensors.read_tensor(request.tensor, request.read)
+    tensor = None if request.tensor is None else inputs.read_tensor(request.tensor, request)
     if tensor is not None:
         if (request.dim or tensor.dim, request.order or tensor.order) != (tensor.dim, tensor.order):
             raise InputError(f"the tensor has d={tensor.dim} and order {tensor.order}, unlike --dim and --order")
@@ -82,7 +84,7 @@ def settings(request: Request) -> list[At]:
     constant = None if request.constant is None else exact.rational(request.constant)
     instances = tensor_laws(request, given=constant is not None)
     if len(instances) > 1:
-        instances += [(moments.named("exponential"), 100, 4)]
+        instances += [(inputs.read_law("exponential"), 100, 4)]
     return [At(*instance, constant, tensor, request.seed) for instance in instances]
 
 
@@ -119,29 +121,29 @@ def constant(at: At) -> Finding:
 @paper.checked(
     "A sum of powers has the entries Σ λ_i·v_i(i_1)⋯v_i(i_ℓ).", SAMPLES, equations=(22, 25), when=papers_constant
 )
-def eq_22(at: At) -> Iterator[Case]:
+def eq_22(at: At) -> Iterator[Comparison]:
     for s in at.samples:
-        yield case(s.dense == tensors.dense.expand(s.tensor), **s.witness)
+        yield compare(s.dense == examples.dense.expand(s.tensor), **s.witness)
 
 
 @paper.checked("A measurement is Σ Θ_α·P_α(X).", SAMPLES, when=papers_constant)
-def eq_23(at: At) -> Iterator[Case]:
+def eq_23(at: At) -> Iterator[Comparison]:
     for s in at.samples:
         terms = (s.theta[a] / s.h[a] * c * tensors.monomial(s.x, b) for a in s.p for b, c in s.p[a].items())
-        yield case(sum(terms) == s.network(s.x), x=s.x, **s.witness)
+        yield compare(sum(terms) == s.network(s.x), x=s.x, **s.witness)
 
 
 @paper.checked("The second moment is Σ Θ_α², at least the part with |α| = ℓ.", SAMPLES, when=papers_constant)
-def eq_24(at: At) -> Iterator[Case]:
+def eq_24(at: At) -> Iterator[Comparison]:
     for s in at.samples:
         squares = {alpha: theta**2 / s.h[alpha] for alpha, theta in s.theta.items()}
-        yield case(s.second_moment == sum(squares.values()) >= sum(squares[alpha] for alpha in s.top), **s.witness)
+        yield compare(s.second_moment == sum(squares.values()) >= sum(squares[alpha] for alpha in s.top), **s.witness)
 
 
 @paper.checked("A measurement is Σ T_I·X_I.", SAMPLES, when=papers_constant)
-def eq_26(at: At) -> Iterator[Case]:
+def eq_26(at: At) -> Iterator[Comparison]:
     for s in at.samples:
-        yield case(s.network(s.x) == tensors.dense.inner(s.dense, tensors.dense.power(s.x, at.order)), **s.witness)
+        yield compare(s.network(s.x) == examples.dense.inner(s.dense, examples.dense.power(s.x, at.order)), **s.witness)
 
 
 @paper.checked(
@@ -150,50 +152,50 @@ def eq_26(at: At) -> Iterator[Case]:
     when=papers_constant,
     note="(27) lacks the braces of the set whose size it takes.",
 )
-def eq_27_28(at: At) -> Iterator[Case]:
+def eq_27_28(at: At) -> Iterator[Comparison]:
     for s in at.samples:
         for index, entry in s.dense.items():
             beta = tuple(sum(i == j for i in index) for j in range(s.dim))
-            yield case(sum(beta) == at.order and entry == s.T(beta), index=index, **s.witness)
+            yield compare(sum(beta) == at.order and entry == s.T(beta), index=index, **s.witness)
 
 
 @paper.checked("N_α = ℓ!/∏ α_j! indices have β_I = α.", "every α in at most 3 coordinates", when=papers_constant)
-def eq_30(at: At) -> Iterator[Case]:
+def eq_30(at: At) -> Iterator[Comparison]:
     s = at.samples[0]
     for alpha, count in Counter(tensors.exponent_of(index, s.dim) for index in s.dense).items():
-        yield case(count == tensors.multinomial(alpha), alpha=alpha)
+        yield compare(count == tensors.multinomial(alpha), alpha=alpha)
 
 
 @paper.checked("Θ_α = N_α·T_α·∏ √(D_(α_j)/D_(α_j−1)) when |α| = ℓ.", SAMPLES, when=papers_constant)
-def eq_31_33(at: At) -> Iterator[Case]:
+def eq_31_33(at: At) -> Iterator[Comparison]:
     for s in at.samples:
         for alpha in s.top:
             total = sum(entry for index, entry in s.dense.items() if tensors.exponent_of(index, s.dim) == alpha)
-            yield case(s.theta[alpha] / s.h[alpha] == total == tensors.multinomial(alpha) * s.T(alpha), **s.witness)
+            yield compare(s.theta[alpha] / s.h[alpha] == total == tensors.multinomial(alpha) * s.T(alpha), **s.witness)
 
 
 @paper.checked(
     "The second moment is at least Σ N_α²·h_α·T_α², and that at least Ξ·Σ N_α²·T_α².", SAMPLES, when=papers_constant
 )
-def eq_34(at: At) -> Iterator[Case]:
+def eq_34(at: At) -> Iterator[Comparison]:
     for s in at.samples:
         squares = {alpha: (tensors.multinomial(alpha) * s.T(alpha)) ** 2 for alpha in s.top}
         middle = sum(s.h[alpha] * square for alpha, square in squares.items())
-        yield case(s.second_moment >= middle >= at.bound.paper_base**s.dim * sum(squares.values()), **s.witness)
+        yield compare(s.second_moment >= middle >= at.bound.paper_base**s.dim * sum(squares.values()), **s.witness)
 
 
 @paper.proved(
     "C = min D_i/max(max D_i, 1) is positive, and at most each D_i/D_(i−1).", "every i ≤ ℓ", when=papers_constant
 )
-def eq_35(at: At) -> Iterator[Case]:
-    D = [moments.hankel_determinant(at.family.moments, i) for i in range(at.order + 1)]
-    yield case(0 < min(D) / max(max(D), 1) == at.bound.paper_base <= min(at.family.norms), hankel=D)
+def eq_35(at: At) -> Iterator[Comparison]:
+    D = [laws.hankel_determinant(at.family.moments, i) for i in range(at.order + 1)]
+    yield compare(0 < min(D) / max(max(D), 1) == at.bound.paper_base <= min(at.family.norms), hankel=D)
 
 
 @paper.checked("‖T‖² = Σ N_α·T_α².", SAMPLES, when=papers_constant)
-def frobenius_norm(at: At) -> Iterator[Case]:
+def frobenius_norm(at: At) -> Iterator[Comparison]:
     for s in at.samples:
-        yield case(tensors.dense.inner(s.dense, s.dense) == s.tensor.norm_squared(), **s.witness)
+        yield compare(examples.dense.inner(s.dense, s.dense) == s.tensor.norm_squared(), **s.witness)
 
 
 @paper.decided(
@@ -211,8 +213,8 @@ def dimension_free(at: At) -> Finding:
     role=Role.EXTRA,
     when=papers_constant,
 )
-def sharp(at: At) -> Iterator[Case]:
+def sharp(at: At) -> Iterator[Comparison]:
     least = at.bound.sharp
     attained = at.bound.evaluate(least.index, least.vector)
-    yield case(least.lower <= attained.second_moment / attained.norm_squared <= least.upper, vector=least.vector)
-    yield case((least.upper - least.lower) * 10**12 <= least.upper)
+    yield compare(least.lower <= attained.second_moment / attained.norm_squared <= least.upper, vector=least.vector)
+    yield compare((least.upper - least.lower) * 10**12 <= least.upper)

@@ -11,11 +11,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 
-from verify import exact, limits, moments, tensors
-from verify.claims import Case, Setting, Statement, case
-from verify.command import LawOptions
+from verify import exact, inputs, limits
+from verify.commands.registry.requests import LawOptions
+from verify.maths import laws, tensors
 from verify.results import Document, Role
-from verify.statements._laws import DEFAULT_LAWS
+from verify.statements.declaring.claims import Comparison, Setting, Statement, compare
+from verify.statements.declaring.laws import DEFAULT_LAWS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +27,7 @@ class Request(LawOptions):
 
 @dataclass
 class At(Setting):
-    distribution: moments.Distribution
+    distribution: laws.Distribution
     degree: int
     seed: int
 
@@ -41,11 +42,11 @@ class At(Setting):
 
     @cached_property
     def D(self) -> dict[int, exact.fmpq]:
-        return {n: moments.hankel_determinant(self.m, n) for n in range(-1, self.degree + 1)}
+        return {n: laws.hankel_determinant(self.m, n) for n in range(-1, self.degree + 1)}
 
     @cached_property
     def D_of_x(self) -> list[list[exact.fmpq]]:
-        return [moments.determinant_polynomial(self.m, n) for n in self.degrees]
+        return [laws.determinant_polynomial(self.m, n) for n in self.degrees]
 
     @cached_property
     def against_powers(self) -> list[list[exact.fmpq]]:
@@ -61,8 +62,8 @@ class At(Setting):
 
 def settings(request: Request) -> list[At]:
     given = request.has_law or request.degree is not None
-    laws = [request.distribution()] if given else [moments.named(law) for law in DEFAULT_LAWS]
-    return [At(law, 6 if request.degree is None else request.degree, request.seed) for law in laws]
+    distributions = [request.distribution()] if given else [inputs.read_law(law) for law in DEFAULT_LAWS]
+    return [At(law, 6 if request.degree is None else request.degree, request.seed) for law in distributions]
 
 
 STATEMENT = paper = Statement(
@@ -80,10 +81,10 @@ paper.assumed("finite_moments", "Every log-concave law has finite moments.", "th
 
 
 @paper.proved("(a) D_n > 0, and D_n(x)/√(D_n·D_(n−1)) is the orthonormal P_n.", UP_TO_DEGREE, role=Role.RESULT)
-def part_a(at: At) -> Iterator[Case]:
+def part_a(at: At) -> Iterator[Comparison]:
     for n in at.degrees:
-        yield case(at.D[n] > 0 and at.D[n] == at.D[n - 1] * at.family.norms[n], n=n)
-        yield case(at.D_of_x[n] == [at.D[n - 1] * coefficient for coefficient in at.family.monic(n)], n=n)
+        yield compare(at.D[n] > 0 and at.D[n] == at.D[n - 1] * at.family.norms[n], n=n)
+        yield compare(at.D_of_x[n] == [at.D[n - 1] * coefficient for coefficient in at.family.monic(n)], n=n)
 
 
 @part_a.misprinted(
@@ -93,17 +94,17 @@ def part_a(at: At) -> Iterator[Case]:
     effect="A slip of notation: as printed, all moments are equal and every D_n with n ≥ 1 is zero.",
     latex=(r"m_i=\mathbb{E}[X_i]", r"m_i=\mathbb{E}[X^i]"),
 )
-def all_moments_equal_the_mean() -> Case:
-    mean = moments.named("exponential").moments(1)[1]
-    determinant = moments.hankel_determinant([mean] * 3, 1)
-    return case(determinant > 0, law="exponential(1)", n=1, D_n=determinant)
+def all_moments_equal_the_mean() -> Comparison:
+    mean = inputs.read_law("exponential").moments(1)[1]
+    determinant = laws.hankel_determinant([mean] * 3, 1)
+    return compare(determinant > 0, law="exponential(1)", n=1, D_n=determinant)
 
 
 @paper.proved("(b) E[X^n·P_n] = √(D_n/D_(n−1)), and E[X^k·P_n] = 0 for k < n.", UP_TO_DEGREE, role=Role.RESULT)
-def part_b(at: At) -> Iterator[Case]:
+def part_b(at: At) -> Iterator[Comparison]:
     for n in at.degrees:
         *lower, top = (at.family.projections[k][n] for k in range(n + 1))
-        yield case(not any(lower) and top > 0 and top**2 / at.family.norms[n] == at.D[n] / at.D[n - 1], n=n)
+        yield compare(not any(lower) and top > 0 and top**2 / at.family.norms[n] == at.D[n] / at.D[n - 1], n=n)
 
 
 @paper.proved(
@@ -111,33 +112,33 @@ def part_b(at: At) -> Iterator[Case]:
     "every dimension, and all α whose entries are at most the stated degree",
     role=Role.RESULT,
 )
-def part_c(at: At) -> Iterator[Case]:
+def part_c(at: At) -> Iterator[Comparison]:
     for n in at.degrees:
         for k in range(n + 1):
-            yield case(
+            yield compare(
                 tensors.dot(at.D_of_x[k], at.against_powers[n][: k + 1]) == (k == n) * at.D[n] * at.D[n - 1], n=n, k=k
             )
 
 
 @paper.checked("vᵀE[ΥΥᵀ]v = E⟨Υ, v⟩², which is positive unless v = 0.", "seeded integer vectors v")
-def hankel_form(at: At) -> Iterator[Case]:
+def hankel_form(at: At) -> Iterator[Comparison]:
     generator = random.Random(at.seed)
     for n in at.degrees:
         v = tensors.random_vector(generator, n + 1)
-        square = moments.second_moment(at.family, {(power,): entry for power, entry in enumerate(v)})
-        yield case(sum(v[i] * at.m[i + j] * v[j] for i, j in product(range(n + 1), repeat=2)) == square > 0, v=v)
+        square = laws.second_moment(at.family, {(power,): entry for power, entry in enumerate(v)})
+        yield compare(sum(v[i] * at.m[i + j] * v[j] for i, j in product(range(n + 1), repeat=2)) == square > 0, v=v)
 
 
 @paper.proved("E[X^k·D_n(X)] = 1{k = n}·D_n for k ≤ n.", UP_TO_DEGREE)
-def determinant_pairing(at: At) -> Iterator[Case]:
+def determinant_pairing(at: At) -> Iterator[Comparison]:
     for n in at.degrees:
         for k in range(n + 1):
-            yield case(at.against_powers[n][k] == (k == n) * at.D[n], n=n, k=k)
+            yield compare(at.against_powers[n][k] == (k == n) * at.D[n], n=n, k=k)
 
 
 @paper.checked("E[P_α·P_α′] factors over the coordinates into 1{α = α′}.", "d=2 and entries up to 2, multiplied out")
-def product_expectation(at: At) -> Iterator[Case]:
-    products = {a: moments.product_polynomial(at.family, a) for a in product(at.degrees[:3], repeat=2)}
+def product_expectation(at: At) -> Iterator[Comparison]:
+    products = {a: laws.product_polynomial(at.family, a) for a in product(at.degrees[:3], repeat=2)}
     for alpha, other in product(products, repeat=2):
-        joint = moments.expect_product(at.m, products[alpha], products[other])
-        yield case(joint / moments.product_norm(at.family, alpha) == int(alpha == other), alpha=alpha, other=other)
+        joint = laws.expect_product(at.m, products[alpha], products[other])
+        yield compare(joint / laws.product_norm(at.family, alpha) == int(alpha == other), alpha=alpha, other=other)

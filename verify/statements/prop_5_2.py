@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
-from verify import limits, moments, tensors
-from verify.claims import Case, Statement, case
+from verify import limits
+from verify.maths import laws, tensors
 from verify.results import Role
-from verify.statements._laws import TensorLaw, TensorLawOptions, tensor_laws
+from verify.statements.declaring.claims import Comparison, Statement, compare
+from verify.statements.declaring.laws import TensorLaw, TensorLawOptions, tensor_laws
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,27 +49,25 @@ paper.assumed(
 
 
 @paper.proved("A polynomial is the sum of its terms Θ_α·P_α.", POLYNOMIALS)
-def polynomial_basis(at: At) -> Iterator[Case]:
+def polynomial_basis(at: At) -> Iterator[Comparison]:
     monic = [at.family.monic(n) for n in range(at.order + 1)]
     for k, power in product(range(at.order + 1), repeat=2):
         terms = (at.family.projections[k][n] / at.family.norms[n] * monic[n][power] for n in range(power, at.order + 1))
-        yield case(sum(terms) == int(power == k), k=k, power=power)
+        yield compare(sum(terms) == int(power == k), k=k, power=power)
 
 
 @paper.proved("E[f²] = Σ Θ_α² for a polynomial f.", POLYNOMIALS)
-def parseval(at: At) -> Iterator[Case]:
+def parseval(at: At) -> Iterator[Comparison]:
     for (i, left), (j, right) in product(enumerate(at.family.projections), repeat=2):
-        yield case(
+        yield compare(
             sum(a * b / h for a, b, h in zip(left, right, at.family.norms)) == at.family.moments[i + j], i=i, j=j
         )
 
 
 @paper.checked("E[f²] = Σ Θ_α² in several coordinates.", "seeded polynomials in at most 3 coordinates, multiplied out")
-def parseval_multiplied_out(at: At) -> Iterator[Case]:
+def parseval_multiplied_out(at: At) -> Iterator[Comparison]:
     generator = random.Random(at.seed)
     for _ in range(3):
         alphas = [tuple(generator.randint(0, min(at.order, 4)) for _ in range(min(at.dim, 3))) for _ in range(6)]
         f = dict(zip(alphas, tensors.random_vector(generator, 6)))
-        yield case(
-            moments.expect_product(at.family.moments, f, f) == moments.second_moment(at.family, f), f=[*f.items()]
-        )
+        yield compare(laws.expect_product(at.family.moments, f, f) == laws.second_moment(at.family, f), f=[*f.items()])

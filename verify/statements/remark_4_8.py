@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import product
 
 from verify import exact
-from verify.claims import Case, Statement, case
 from verify.results import Role
-from verify.statements._general import NoOptions, no_instance
+from verify.statements.declaring.claims import Comparison, Statement, compare
+from verify.statements.declaring.general import NoOptions, no_instance
 
 STATEMENT = paper = Statement(
     id="remark_4_8",
@@ -27,9 +27,9 @@ STATEMENT = paper = Statement(
     role=Role.RESULT,
     note="The remark names Proposition 4.7 twice where it means Proposition 3.1.",
 )
-def quadratic_dependence() -> Iterator[Case]:
+def quadratic_dependence() -> Iterator[Comparison]:
     N, r, order, d, L = exact.symbolic.positive("N r order d L")
-    yield case(exact.symbolic.equal(N / order * L - 2 * r * order * d * L, (N - 2 * order**2 * r * d) * L / order))
+    yield compare(exact.symbolic.equal(N / order * L - 2 * r * order * d * L, (N - 2 * order**2 * r * d) * L / order))
 
 
 @paper.checked(
@@ -38,9 +38,9 @@ def quadratic_dependence() -> Iterator[Case]:
     role=Role.RESULT,
     general=True,
 )
-def small_balls() -> Iterator[Case]:
+def small_balls() -> Iterator[Comparison]:
     for order, k in product((1, 2, 3, 10, 101), range(40)):
         root = exact.balls.ball(exact.fmpq(1, 10**k)).root(order)
         ratio = (root / exact.balls.ball(2).sqrt()).erf() / root
-        yield case(exact.balls.at_most(exact.fmpq(68, 100), ratio), order=order, k=k)
-        yield case(exact.balls.at_most(ratio, exact.fmpq(4, 5)), order=order, k=k)
+        yield compare(exact.balls.at_most(exact.fmpq(68, 100), ratio), order=order, k=k)
+        yield compare(exact.balls.at_most(ratio, exact.fmpq(4, 5)), order=order, k=k)

@@ -7,10 +7,11 @@ import random
 from collections import Counter
 from collections.abc import Iterator
 
-from verify import tensors
-from verify.claims import Case, Statement, case
+from verify.maths import tensors
 from verify.results import Role
-from verify.statements._shapes import Shape, ShapeOptions, shapes
+from verify.statements import examples
+from verify.statements.declaring.claims import Comparison, Statement, compare
+from verify.statements.declaring.shapes import Shape, ShapeOptions, shapes
 
 STATEMENT = paper = Statement(
     id="sec_1_1",
@@ -31,44 +32,44 @@ def samples(at: Shape) -> Iterator[tuple[tensors.Network, tuple[int, ...]]]:
 
 
 @paper.proved("A network's label is the measurement of its tensor.", "every width, weight and input", role=Role.RESULT)
-def network_is_tensor(at: Shape) -> Iterator[Case]:
+def network_is_tensor(at: Shape) -> Iterator[Comparison]:
     # Both sides are linear in the neurons, and for one neuron they are polynomials in the products W(i)·X(i).
     power: Counter[tuple[int, ...]] = Counter({(): 1})
     for _ in range(at.order):
         factors, power = power, Counter()
         for monomial, coefficient in factors.items():
             power.update({tuple(sorted((*monomial, i))): coefficient for i in range(at.dim)})
-    entry_by_entry = Counter(tuple(sorted(index)) for index in tensors.dense.all_indices(at.dim, at.order))
-    yield case(dict(power) == dict(entry_by_entry))
+    entry_by_entry = Counter(tuple(sorted(index)) for index in examples.dense.all_indices(at.dim, at.order))
+    yield compare(dict(power) == dict(entry_by_entry))
 
 
 @paper.checked("A measurement is the inner product of two arrays; here one is X^⊗ℓ.", SAMPLES)
-def eq_1(at: Shape) -> Iterator[Case]:
+def eq_1(at: Shape) -> Iterator[Comparison]:
     for network, x in samples(at):
-        measured = tensors.dense.inner(tensors.dense.sum_of_powers(network), tensors.dense.power(x, at.order))
-        yield case(measured == network.tensor().measure(x), network=network.to_json(), x=x)
+        measured = examples.dense.inner(examples.dense.sum_of_powers(network), examples.dense.power(x, at.order))
+        yield compare(measured == network.tensor().measure(x), network=network.to_json(), x=x)
 
 
 @paper.checked("A label is Σ a_j·σ(⟨W_j, X⟩), with σ(t) = t^ℓ.", SAMPLES)
-def eq_3(at: Shape) -> Iterator[Case]:
+def eq_3(at: Shape) -> Iterator[Comparison]:
     for network, x in samples(at):
         label = sum(a * math.prod([sum(w[i] * x[i] for i in range(at.dim))] * at.order) for a, w in network.terms)
-        yield case(label == network(x), network=network.to_json(), x=x)
+        yield compare(label == network(x), network=network.to_json(), x=x)
 
 
 def expanded_label(network: tensors.Network, x: tuple[int, ...], factors: int) -> int:
     """The middle of (4), with the product of the W_j(i_k) ending at k = `factors`."""
     return sum(
         a * math.prod(w[i] for i in index[:factors]) * math.prod(x[i] for i in index)
-        for index in tensors.dense.all_indices(network.dim, network.order)
+        for index in examples.dense.all_indices(network.dim, network.order)
         for a, w in network.terms
     )
 
 
 @paper.checked("The label, multiplied out, is ⟨T, X^⊗ℓ⟩.", SAMPLES)
-def eq_4(at: Shape) -> Iterator[Case]:
+def eq_4(at: Shape) -> Iterator[Comparison]:
     for network, x in samples(at):
-        yield case(network(x) == expanded_label(network, x, at.order), network=network.to_json(), x=x)
+        yield compare(network(x) == expanded_label(network, x, at.order), network=network.to_json(), x=x)
 
 
 @eq_4.misprinted(
@@ -78,10 +79,10 @@ def eq_4(at: Shape) -> Iterator[Case]:
     effect="A slip of an index; (5) and all that follows use the corrected form.",
     latex=(r"W_j(i_1)\cdots W_j(i_r)", r"W_j(i_1)\cdots W_j(i_\ell)"),
 )
-def product_stops_at_the_width() -> Case:
+def product_stops_at_the_width() -> Comparison:
     network, x = tensors.network(2, [(1, (2,))]), (1,)
     label, printed = network(x), expanded_label(network, x, len(network.terms))
-    return case(label == printed, order=2, network=network.to_json(), x=x, label=label, printed=printed)
+    return compare(label == printed, order=2, network=network.to_json(), x=x, label=label, printed=printed)
 
 
 @paper.checked(
@@ -90,7 +91,7 @@ def product_stops_at_the_width() -> Case:
     equations=(2, 5),
     note="(2) starts at r = 1, which gives the zero tensor rank 1; this tool gives it rank 0.",
 )
-def eq_5(at: Shape) -> Iterator[Case]:
+def eq_5(at: Shape) -> Iterator[Comparison]:
     for network, _ in samples(at):
-        array = tensors.dense.sum_of_powers(network)
-        yield case(tensors.dense.is_symmetric(array) and array == tensors.dense.expand(network.tensor()))
+        array = examples.dense.sum_of_powers(network)
+        yield compare(examples.dense.is_symmetric(array) and array == examples.dense.expand(network.tensor()))

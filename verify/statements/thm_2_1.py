@@ -6,10 +6,11 @@ import random
 from collections.abc import Iterator
 from itertools import product
 
-from verify import tensors
-from verify.claims import Case, Finding, Statement, case
-from verify.results import Role
-from verify.statements._generic import GenericOptions, RandomDesign, random_designs
+from verify.maths import tensors
+from verify.results import Finding, Role
+from verify.statements import examples
+from verify.statements.declaring.claims import Comparison, Statement, compare
+from verify.statements.declaring.generic import GenericOptions, RandomDesign, random_designs
 
 STATEMENT = paper = Statement(
     id="thm_2_1",
@@ -38,10 +39,12 @@ def pairs() -> Iterator[tuple[tensors.Network, tensors.Network, tuple[int, ...]]
 
 
 @paper.checked("The data are Y_i = ⟨T*, X_i^⊗ℓ⟩.", SEEDED, general=True)
-def eq_6() -> Iterator[Case]:
+def eq_6() -> Iterator[Comparison]:
     for teacher, _, x in pairs():
-        array = tensors.dense.expand(teacher.tensor())
-        yield case(tensors.dense.inner(array, tensors.dense.power(x, 3)) == teacher(x), network=teacher.to_json(), x=x)
+        array = examples.dense.expand(teacher.tensor())
+        yield compare(
+            examples.dense.inner(array, examples.dense.power(x, 3)) == teacher(x), network=teacher.to_json(), x=x
+        )
 
 
 @paper.checked(
@@ -49,18 +52,18 @@ def eq_6() -> Iterator[Case]:
     "every pair among 48 networks of width 1, on three vectors in the plane at order 2",
     general=True,
 )
-def eq_7() -> Iterator[Case]:
+def eq_7() -> Iterator[Comparison]:
     networks = [tensors.network(2, [(a, w)]) for a in (-1, 2) for w in product(range(-2, 3), repeat=2) if any(w)]
     seen = [([network(x) for x in ((1, 0), (0, 1), (1, 1))], network.tensor()) for network in networks]
     for labels, teacher in seen:
-        yield case(all(tensor == teacher for other, tensor in seen if other == labels), labels=labels)
+        yield compare(all(tensor == teacher for other, tensor in seen if other == labels), labels=labels)
 
 
 @paper.checked("T̂ − T* is a sum of at most 2r powers, and measures the difference of the labels.", SEEDED, general=True)
-def difference() -> Iterator[Case]:
+def difference() -> Iterator[Comparison]:
     for first, second, x in pairs():
         joined = tensors.network(3, [*first.terms, *((-weight, vector) for weight, vector in second.terms)])
-        yield case(joined.tensor() == first.tensor().plus(-1, second.tensor()) and joined(x) == first(x) - second(x))
+        yield compare(joined.tensor() == first.tensor().plus(-1, second.tensor()) and joined(x) == first(x) - second(x))
 
 
 @paper.proved(
@@ -71,6 +74,6 @@ def difference() -> Iterator[Case]:
     can_refute=False,
     note="proofs/thm_2_1.md proves it for all sizes.",
 )
-def fewer_samples() -> Iterator[Case]:
+def fewer_samples() -> Iterator[Comparison]:
     for dim, order, rank, samples in ((3, 3, 1, 6), (4, 3, 1, 8), (3, 4, 2, 12), (7, 2, 1, 14), (6, 2, 2, 18)):
-        yield case(samples <= 2 * rank * dim and RandomDesign(dim, order, rank, samples).proof.proved, dim=dim)
+        yield compare(samples <= 2 * rank * dim and RandomDesign(dim, order, rank, samples).proof.proved, dim=dim)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import product
 
-from verify import measurement, tensors
-from verify.claims import Case, Finding, Statement, case
-from verify.results import Role
-from verify.statements._generic import GenericOptions, RandomDesign, random_designs
+from verify.maths import measurement, tensors
+from verify.results import Finding, Role
+from verify.statements.declaring.claims import Comparison, Statement, compare
+from verify.statements.declaring.generic import GenericOptions, RandomDesign, random_designs
 
 STATEMENT = paper = Statement(
     id="thm_2_2",
@@ -34,15 +34,15 @@ def unique_network(at: RandomDesign) -> Finding:
     effect="The printed condition does not mention f, so it holds for every network. The proof uses the right one.",
     latex=(r"\{f\in S_r:Y_i=f^*(X_i)\}", r"\{f\in S_r:Y_i=f(X_i)\}"),
 )
-def every_network_is_in_the_printed_set() -> Case:
+def every_network_is_in_the_printed_set() -> Comparison:
     teacher, other, x = tensors.network(1, [(1, (1,))]), tensors.network(1, [(2, (1,))]), (1,)
     label = teacher.tensor().measure(x)
     printed_set = [f for f in (teacher, other) if label == teacher(x)]
-    return case(printed_set == [teacher], teacher=teacher.to_json(), also_in_the_set=other.to_json(), x=x)
+    return compare(printed_set == [teacher], teacher=teacher.to_json(), also_in_the_set=other.to_json(), x=x)
 
 
 @paper.proved("Two networks are one function exactly when they are one tensor.", "every d ≤ 4 and ℓ ≤ 4", general=True)
-def functions_are_tensors() -> Iterator[Case]:
+def functions_are_tensors() -> Iterator[Comparison]:
     for dim, order in product(range(1, 5), repeat=2):
         points = measurement.design_of(tensors.exponents(dim, order), dim)
-        yield case(measurement.measurement_rank(points, order).rank == tensors.entry_count(dim, order), dim=dim)
+        yield compare(measurement.measurement_rank(points, order).rank == tensors.entry_count(dim, order), dim=dim)

@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from verify import exact, limits, measurement, moments, tensors
-from verify.claims import Case, Statement, case
+from verify import exact, limits
+from verify.maths import laws, measurement, tensors
 from verify.results import Document, Role
-from verify.statements._laws import TensorLaw, TensorLawOptions, tensor_laws
+from verify.statements import examples
+from verify.statements.declaring.claims import Comparison, Statement, compare
+from verify.statements.declaring.laws import TensorLaw, TensorLawOptions, tensor_laws
 
 # By default part (b) is built on N* − 1 rows, but on no more than this many: the tensor's digits grow with N².
 DEFAULT_SAMPLES = 100
@@ -55,7 +57,7 @@ class At(TensorLaw):
 
     @cached_property
     def unit_risk(self) -> exact.fmpq:
-        return moments.second_moment(self.family, self.invisible.polynomial())
+        return laws.second_moment(self.family, self.invisible.polynomial())
 
     @cached_property
     def scale(self) -> exact.fmpz:
@@ -116,8 +118,8 @@ BUILT = "the tensor built on a seeded design"
     role=Role.RESULT,
     can_refute=False,
 )
-def part_a(at: At) -> Iterator[Case]:
-    yield case(at.minor.rank == at.entries)
+def part_a(at: At) -> Iterator[Comparison]:
+    yield compare(at.minor.rank == at.entries)
 
 
 @paper.proved(
@@ -127,24 +129,24 @@ def part_a(at: At) -> Iterator[Case]:
     can_refute=False,
     note="Z_M is printed with the loss 𝓛, which is defined only as 𝓛_S.",
 )
-def part_b(at: At) -> Iterator[Case]:
+def part_b(at: At) -> Iterator[Comparison]:
     # The kernel is nonzero by counting, and a nonzero tensor has positive risk once these determinants are positive.
     for n in range(at.order + 1):
-        yield case(moments.hankel_determinant(at.family.moments, n) > 0, n=n)
+        yield compare(laws.hankel_determinant(at.family.moments, n) > 0, n=n)
 
 
 @paper.checked("Row i of 𝓜 lists the monomials X_i^α.", "seeded vectors")
-def matrix_rows(at: At) -> Iterator[Case]:
+def matrix_rows(at: At) -> Iterator[Comparison]:
     vectors = measurement.random_design(at.dim, 3, at.request.seed).cells
     for x, row in zip(vectors.tolist(), measurement.exact_monomials(vectors, at.order).tolist()):
-        yield case(row == [tensors.monomial(x, alpha) for alpha in tensors.exponents(at.dim, at.order)], x=x)
+        yield compare(row == [tensors.monomial(x, alpha) for alpha in tensors.exponents(at.dim, at.order)], x=x)
 
 
 @paper.checked("A tensor measures zero on every row exactly when 𝓜 sends (N_α·T_α) to zero.", BUILT)
-def kernel_measures_zero(at: At) -> Iterator[Case]:
-    yield case(at.invisible.norm_squared() > 0)
+def kernel_measures_zero(at: At) -> Iterator[Comparison]:
+    yield compare(at.invisible.norm_squared() > 0)
     for x in at.rows:
-        yield case(at.invisible.measure(x) == 0, x=x)
+        yield compare(at.invisible.measure(x) == 0, x=x)
 
 
 @kernel_measures_zero.misprinted(
@@ -154,24 +156,24 @@ def kernel_measures_zero(at: At) -> Iterator[Case]:
     effect="Scaling columns changes no rank, so both parts stand; a kernel vector must be divided by N_α.",
     latex=(r"\mathcal{M}\,(T_\alpha)_\alpha=0", r"\mathcal{M}\,(N_\alpha T_\alpha)_\alpha=0"),
 )
-def kernel_vector_is_not_a_tensor() -> Case:
+def kernel_vector_is_not_a_tensor() -> Comparison:
     x, tensor = (1, 1), tensors.Tensor(2, 2, {(2, 0): 1, (1, 1): -1})
     printed = sum(entry * tensors.monomial(x, alpha) for alpha, entry in tensor.entries.items())
-    measured = tensors.dense.inner(tensors.dense.expand(tensor), tensors.dense.power(x, 2))
-    return case(printed == measured, x=x, tensor=tensor.to_json(), matrix_times_tensor=printed, measurement=measured)
+    measured = examples.dense.inner(examples.dense.expand(tensor), examples.dense.power(x, 2))
+    return compare(printed == measured, x=x, tensor=tensor.to_json(), matrix_times_tensor=printed, measurement=measured)
 
 
 @paper.checked("T(λ) = T* + λ·T̄ has zero empirical risk.", BUILT)
-def eq_47(at: At) -> Iterator[Case]:
-    yield case(sum((at.teacher(x) - at.student.measure(x)) ** 2 for x in at.rows) == 0)
+def eq_47(at: At) -> Iterator[Comparison]:
+    yield compare(sum((at.teacher(x) - at.student.measure(x)) ** 2 for x in at.rows) == 0)
 
 
 @paper.checked("Its population risk is λ²·E⟨T̄, X^⊗ℓ⟩², and exceeds M.", BUILT)
-def population_risk(at: At) -> Iterator[Case]:
+def population_risk(at: At) -> Iterator[Comparison]:
     error = at.student.plus(-1, at.teacher.tensor()).polynomial()
-    yield case(moments.expect_product(at.family.moments, error, error) == at.scale**2 * at.unit_risk > at.risk)
+    yield compare(laws.expect_product(at.family.moments, error, error) == at.scale**2 * at.unit_risk > at.risk)
 
 
 @paper.checked("T(λ) is a sum of at most (2d)^ℓ powers.", BUILT)
-def finite_rank(at: At) -> Iterator[Case]:
-    yield case(at.powers.tensor() == at.student and len(at.powers.terms) <= (2 * at.dim) ** at.order)
+def finite_rank(at: At) -> Iterator[Comparison]:
+    yield compare(at.powers.tensor() == at.student and len(at.powers.terms) <= (2 * at.dim) ** at.order)

@@ -8,10 +8,12 @@ from fractions import Fraction
 from functools import cache, partial
 from itertools import product
 
-from verify import codes, exact, tensors
-from verify.claims import Case, Finding, Setting, Statement, case
+from verify import exact
 from verify.errors import InputError
-from verify.results import Document, Role, Verdict
+from verify.maths import packing, tensors
+from verify.results import Document, Finding, Role, Verdict
+from verify.statements import examples
+from verify.statements.declaring.claims import Comparison, Setting, Statement, compare
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,10 +27,10 @@ class Request:
 
 
 @cache
-def tiny_models() -> list[codes.fano.TinyModel]:
-    code, longer = codes.signs("+++ ++- +-+ +--"), codes.signs("++++ +++- ++-+ +-++ ++-- +-+- +--+")
+def tiny_models() -> list[packing.fano.TinyModel]:
+    code, longer = packing.signs("+++ ++- +-+ +--"), packing.signs("++++ +++- ++-+ +-++ ++-- +-+- +--+")
     sizes = [(code, 3, 2, 1, 1), (code, 2, 1, 1, 2), (longer, 2, 3, 1, 1), (code, 101, 2, 2, 1)]
-    return [codes.fano.TinyModel(*model) for model in sizes]
+    return [packing.fano.TinyModel(*model) for model in sizes]
 
 
 class At(Setting):
@@ -37,11 +39,11 @@ class At(Setting):
             raise InputError("--risk must be below 1: from there on the theorem is false as printed (see errata)")
         self.request, self.risk = request, exact.rational(request.risk)
         sizes = request.dim, request.order, request.rank
-        self.log_size = partial(codes.fano.log_packing_size, *sizes)
-        self.log_split_size = partial(codes.fano.log_split_size, *sizes)
-        self.capacity = partial(codes.fano.label_capacity, *sizes, request.bound)
-        self.too_few = codes.fano.too_few_samples(self.log_size, self.capacity, self.risk)
-        self.too_few_split = codes.fano.too_few_samples(self.log_split_size, self.capacity, self.risk)
+        self.log_size = partial(packing.fano.log_packing_size, *sizes)
+        self.log_split_size = partial(packing.fano.log_split_size, *sizes)
+        self.capacity = partial(packing.fano.label_capacity, *sizes, request.bound)
+        self.too_few = packing.fano.too_few_samples(self.log_size, self.capacity, self.risk)
+        self.too_few_split = packing.fano.too_few_samples(self.log_split_size, self.capacity, self.risk)
 
     @property
     def instance(self) -> Document:
@@ -98,59 +100,59 @@ def lower_bound(at: At) -> Finding:
     effect="A constant guess is right with probability 1/|Ψ|, so δ = 1 fails. The constant in O(·) depends on δ.",
     latex=(r"\delta>0", r"0<\delta<1"),
 )
-def a_constant_guess_is_sometimes_right() -> Case:
-    model = codes.fano.TinyModel(codes.signs("++ +-"), 101, 1, 1, 0)
-    return case(model.best_error >= 1, delta=1, tensors=len(model.teachers), error=model.best_error)
+def a_constant_guess_is_sometimes_right() -> Comparison:
+    model = packing.fano.TinyModel(packing.signs("++ +-"), 101, 1, 1, 0)
+    return compare(model.best_error >= 1, delta=1, tensors=len(model.teachers), error=model.best_error)
 
 
 @paper.checked("‖X^⊗ℓ‖ = ‖X‖^ℓ ≤ (B√d)^ℓ.", "every input with d = 2, B = 2 and ℓ ≤ 3, entry by entry", general=True)
-def norm_of_an_input() -> Iterator[Case]:
+def norm_of_an_input() -> Iterator[Comparison]:
     for x, order in product(product(range(-2, 3), repeat=2), (1, 2, 3)):
-        power = tensors.dense.power(x, order)
-        yield case(tensors.dense.inner(power, power) == tensors.dot(x, x) ** order <= (2**2 * 2) ** order, x=x)
+        power = examples.dense.power(x, order)
+        yield compare(examples.dense.inner(power, power) == tensors.dot(x, x) ** order <= (2**2 * 2) ** order, x=x)
 
 
 @paper.checked("|Y| ≤ r·(B√d)^ℓ, so d^(ℓ/2)·Y is an integer of size at most r·(Bd)^ℓ.", TINY, general=True)
-def range_of_a_label() -> Iterator[Case]:
+def range_of_a_label() -> Iterator[Comparison]:
     for m in tiny_models():
-        yield case(
+        yield compare(
             max(abs(y) for labels in m.labels for y in labels) <= m.rank * (m.bound * m.dim) ** m.order, **m.instance
         )
 
 
 @paper.checked("H(Y) ≤ N·log(2r·(Bd)^ℓ + 1) ≤ N·log(3r·(Bd)^ℓ).", TINY, general=True)
-def eq_42() -> Iterator[Case]:
+def eq_42() -> Iterator[Comparison]:
     for m in tiny_models():
         largest = m.rank * (m.bound * m.dim) ** m.order
-        yield case(exact.balls.at_most(m.H("Y"), m.samples * exact.balls.log(2 * largest + 1)), **m.instance)
-        yield case(2 * largest + 1 <= 3 * largest, **m.instance)
+        yield compare(exact.balls.at_most(m.H("Y"), m.samples * exact.balls.log(2 * largest + 1)), **m.instance)
+        yield compare(2 * largest + 1 <= 3 * largest, **m.instance)
 
 
 @paper.checked("Fano: the best estimator's error is at least (H(T|X,Y) − 1)/log|Ψ|.", TINY, general=True)
-def eq_43() -> Iterator[Case]:
+def eq_43() -> Iterator[Comparison]:
     for m in tiny_models():
-        yield case(exact.balls.at_most(m.fano_bound(), m.best_error), **m.instance)
+        yield compare(exact.balls.at_most(m.fano_bound(), m.best_error), **m.instance)
 
 
 @paper.checked("H(T,Y|X) = H(T|X,Y) + H(Y|X), and H(Y|X) ≤ H(Y).", TINY, general=True)
-def eq_44() -> Iterator[Case]:
+def eq_44() -> Iterator[Comparison]:
     for m in tiny_models():
-        yield case(m.H("TY", "X") == m.H("T", "XY") + m.H("Y", "X"), **m.instance)
-        yield case(exact.balls.at_most(m.H("Y", "X"), m.H("Y")), **m.instance)
+        yield compare(m.H("TY", "X") == m.H("T", "XY") + m.H("Y", "X"), **m.instance)
+        yield compare(exact.balls.at_most(m.H("Y", "X"), m.H("Y")), **m.instance)
 
 
 @paper.checked("H(T,Y|X) ≤ H(T|X,Y) + N·log(3r·(Bd)^ℓ).", TINY, general=True)
-def eq_45() -> Iterator[Case]:
+def eq_45() -> Iterator[Comparison]:
     for m in tiny_models():
-        capacity = codes.fano.label_capacity(m.dim, m.order, m.rank, m.bound)
-        yield case(exact.balls.at_most(m.H("TY", "X"), m.H("T", "XY").ball() + m.samples * capacity), **m.instance)
+        capacity = packing.fano.label_capacity(m.dim, m.order, m.rank, m.bound)
+        yield compare(exact.balls.at_most(m.H("TY", "X"), m.H("T", "XY").ball() + m.samples * capacity), **m.instance)
 
 
 @paper.checked("H(T,Y|X) = H(Y|T,X) + H(T|X) = H(T) = log|Ψ|.", TINY, general=True)
-def eq_46() -> Iterator[Case]:
+def eq_46() -> Iterator[Comparison]:
     for m in tiny_models():
         log_size = exact.balls.LogSum.of({len(m.teachers): 1})
-        yield case(m.H("TY", "X") == m.H("Y", "TX") + m.H("T", "X") == m.H("T") == log_size, **m.instance)
+        yield compare(m.H("TY", "X") == m.H("Y", "TX") + m.H("T", "X") == m.H("T") == log_size, **m.instance)
 
 
 @paper.derived(
@@ -158,12 +160,12 @@ def eq_46() -> Iterator[Case]:
     "every N, r, ℓ, B and d, in symbols",
     note="The proof ends at δ − o(1), and the theorem states δ; a smaller constant in O(·) closes the gap.",
 )
-def combined() -> Iterator[Case]:
+def combined() -> Iterator[Comparison]:
     S = exact.symbolic
     (N, r, order, B, d, log_size), slack = S.positive("N r order B d log_size"), S.nonnegative("slack")
     remaining_entropy = log_size - N * S.log(3 * r * (B * d) ** order) + slack  # by (45) and (46)
     printed = 1 - N * (S.log(3 * r) + order * S.log(B * d)) / log_size - 1 / log_size
-    yield case(S.at_most(printed, (remaining_entropy - 1) / log_size))
+    yield compare(S.at_most(printed, (remaining_entropy - 1) / log_size))
 
 
 @paper.decided(

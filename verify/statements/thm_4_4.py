@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from verify import exact
-from verify.claims import Case, Statement, case
 from verify.results import Role
-from verify.statements._general import NoOptions, no_instance
+from verify.statements.declaring.claims import Comparison, Statement, compare
+from verify.statements.declaring.general import NoOptions, no_instance
 
 STATEMENT = paper = Statement(
     id="thm_4_4",
@@ -33,10 +33,10 @@ paper.assumed(
     general=True,
     can_refute=False,
 )
-def unit_circle() -> Iterator[Case]:
+def unit_circle() -> Iterator[Comparison]:
     log = exact.balls.log
     for k in range(12):
         epsilon = exact.fmpq(3, 2 ** (k + 1))
         # A point covers an arc of 4·arcsin(ε/2).
         points = (exact.balls.ball(1).asin() / exact.balls.ball(epsilon / 2).asin()).ceil()
-        yield case(exact.balls.at_most(log(points), 2 * log(1 / epsilon) + 2 * 2 * log(2)), epsilon=epsilon)
+        yield compare(exact.balls.at_most(log(points), 2 * log(1 / epsilon) + 2 * 2 * log(2)), epsilon=epsilon)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import product
 
-from verify import exact, moments
-from verify.claims import Case, Statement, case
+from verify import exact, inputs
 from verify.results import Role
-from verify.statements._general import NoOptions, no_instance
+from verify.statements.declaring.claims import Comparison, Statement, compare
+from verify.statements.declaring.general import NoOptions, no_instance
 
 STATEMENT = paper = Statement(
     id="thm_4_6",
@@ -33,7 +33,7 @@ paper.assumed(
     general=True,
     can_refute=False,
 )
-def powers() -> Iterator[Case]:
+def powers() -> Iterator[Comparison]:
     ball = exact.balls.ball
     for order, k in product(range(1, 7), range(5)):
         t = ball(exact.fmpq(1, 4**k))
@@ -42,5 +42,5 @@ def powers() -> Iterator[Case]:
             "normal": (t / ball(2).sqrt()).erf(),
             "exponential": -(-t).expm1(),
         }.items():
-            second_moment = ball(moments.named(law).moments(2 * order)[-1])
-            yield case(exact.balls.at_most(probability, 2 * order * t / second_moment.root(2 * order)), law=law, k=k)
+            second_moment = ball(inputs.read_law(law).moments(2 * order)[-1])
+            yield compare(exact.balls.at_most(probability, 2 * order * t / second_moment.root(2 * order)), law=law, k=k)

@@ -1,0 +1,133 @@
+"""What each option means and how it is read, whether it comes from the command line, a case file or Python."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from verify import limits
+from verify.errors import InputError, OverwriteError, quoted
+from verify.inputs.numbers import exact_number
+from verify.inputs.source import as_source
+
+
+@dataclass(frozen=True)
+class Option:
+    """`placeholder` is None for a switch, and FILE for a path that a case file gives relative to itself."""
+
+    read: Callable[[Any], Any]
+    placeholder: str | None
+    help: str
+
+
+def whole_number(least: int, most: int) -> Callable[[Any], int]:
+    def read(value: Any) -> int:
+        number = exact_number(value)
+        if number.denominator != 1:
+            raise InputError(f"must be a whole number, not {quoted(value)}")
+        if number < least:
+            raise InputError(f"must be at least {least}")
+        limits.require_at_most(int(number), most, "the value")
+        return int(number)
+
+    return read
+
+
+def rational(value: Any) -> Fraction:
+    return Fraction(exact_number(value))
+
+
+def positive(value: Any) -> Fraction:
+    if (number := rational(value)) <= 0:
+        raise InputError("must be positive")
+    return number
+
+
+def seconds(value: Any) -> float:
+    return float(min(positive(value), Fraction(10**6)))
+
+
+def switch(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise InputError("must be true or false")
+    return value
+
+
+def text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"must be text, not {quoted(value)}")
+    return value
+
+
+def one_of(*choices: str) -> Callable[[Any], str]:
+    def read(value: Any) -> str:
+        if not isinstance(value, str) or value not in choices:
+            raise InputError(f"must be one of {', '.join(choices)}, not {quoted(value)}")
+        return value
+
+    return read
+
+
+def column(value: Any) -> str:
+    return value.strip() if isinstance(value, str) else str(whole_number(0, limits.TABLE_CELLS)(value))
+
+
+def column_list(value: Any) -> tuple[str, ...]:
+    entries = value.split(",") if isinstance(value, str) else value if isinstance(value, Iterable) else [value]
+    return tuple(map(column, entries))
+
+
+OPTIONS = {
+    "file": Option(
+        as_source, "FILE", "a table with one vector a row (CSV, TSV, text, .npy, .xlsx; - is standard input)"
+    ),
+    "header": Option(switch, None, "whether the first row holds column names, where the file leaves that open"),
+    "skip": Option(whole_number(0, limits.TABLE_CELLS), "N", "pass over the first N lines of the file"),
+    "columns": Option(column_list, "LIST", "the columns to read, by name or by position from 1: a,b,c or 2..5 or 2.."),
+    "label": Option(
+        column, "COLUMN", "the column of the labels, by name or by position (default: y, or else the last)"
+    ),
+    "transpose": Option(switch, None, "the table has one vector a column"),
+    "decimal": Option(one_of("point", "comma"), "MARK", "the decimal mark of a text file: point or comma"),
+    "sheet": Option(str, "NAME", "the sheet of a workbook, by name or by number from 1"),
+    "floats": Option(
+        one_of("decimal", "binary"), "HOW", "read a float as its shortest decimal, or as its binary value"
+    ),
+    "law": Option(text, "LAW", "the law of one coordinate, such as normal, 'uniform(0,1)' or 'gamma(2,1/3)'"),
+    "moments": Option(as_source, "FILE", "the moments m_0, m_1, … in place of --law"),
+    "dim": Option(whole_number(1, limits.DIMENSION), "D", "the dimension d"),
+    "order": Option(whole_number(1, limits.ORDER), "L", "the order of the tensors"),
+    "degree": Option(whole_number(0, limits.POLYNOMIAL_DEGREE), "N", "the highest degree"),
+    "samples": Option(whole_number(1, 10**18), "N", "the number of samples N"),
+    "rank": Option(whole_number(1, 10**100), "R", "the rank r"),
+    "epsilon": Option(positive, "E", "the largest cosine ε between two vectors of the code, at most 1"),
+    "bound": Option(whole_number(1, 10**100), "B", "the bound B on the integer inputs"),
+    "route": Option(text, "NAME", "how to decide"),
+    "require": Option(
+        one_of("fits", "minimal", "unique"), "CLAIM", "how much the exit code follows: fits, minimal or unique"
+    ),
+    "trials": Option(whole_number(1, limits.SWEEP_TRIALS), "N", "how many random instances at each size"),
+    "basis": Option(switch, None, "also give a basis of the kernel, as tensors"),
+    "risk": Option(positive, "R", "the risk to reach: M in Theorem 2.3, the error probability δ in Theorem 2.5"),
+    "constant": Option(rational, "C", "decide the bound with this constant in place of the paper's"),
+    "tensor": Option(as_source, "FILE", "show both sides for this tensor (rows α_1 … α_d, value; or a JSON witness)"),
+    "seed": Option(whole_number(0, 2**63), "N", "the seed of every random choice"),
+    "timeout": Option(seconds, "SECONDS", "answer undecided after this long"),
+    "jobs": Option(whole_number(1, 256), "N", "how many worker processes to use (default: one a core)"),
+    "as_printed": Option(switch, None, "count each claim that has an erratum as refuted"),
+}
+
+
+def flag(name: str) -> str:
+    return "FILE" if name == "file" else "--" + name.replace("_", "-")
+
+
+def read_option(name: str, value: Any, option: Option | None = None) -> Any:
+    if value is None:
+        return None
+    try:
+        return (option or OPTIONS[name]).read(value)
+    except OverwriteError:
+        raise
+    except InputError as error:
+        raise InputError(str(error) if name == "file" else f"{flag(name)}: {error}") from None

@@ -1,0 +1,72 @@
+"""Groups of options that several requests share: how to read a table, a law, and a design."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, fields
+
+from verify import inputs, limits
+from verify.commands.registry.options import flag
+from verify.errors import InputError
+from verify.inputs.source import Source, TableFormat
+from verify.maths import laws, measurement
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableOptions(TableFormat):
+    """How to read the request's table. Only a request that reads labels declares `label` again, as an option."""
+
+    label: str | None = field(default=None, init=False)
+
+    def refuse_table_options(self) -> None:
+        for option in fields(TableFormat):
+            if getattr(self, option.name) is not None:
+                raise InputError(f"{flag(option.name)} says how to read a file, and no file was given")
+
+
+@dataclass(frozen=True, kw_only=True)
+class LawOptions(TableOptions):
+    """A law, by name or by its moments."""
+
+    law: str | None = None
+    moments: Source | None = None
+
+    def __post_init__(self) -> None:
+        if self.law is not None and self.moments is not None:
+            raise InputError("give --law or --moments, not both")
+        if self.moments is None and getattr(self, "tensor", None) is None:
+            self.refuse_table_options()
+
+    @property
+    def has_law(self) -> bool:
+        return self.law is not None or self.moments is not None
+
+    def distribution(self) -> laws.Distribution:
+        """The law that was given, or else the standard normal one."""
+        if self.moments is not None:
+            return inputs.read_moments(self.moments, self)
+        return inputs.read_law(self.law or "normal")
+
+
+@dataclass(frozen=True, kw_only=True)
+class DesignOptions(TableOptions):
+    """A design: the rows of a file, or `samples` seeded random vectors of length `dim`."""
+
+    file: Source | None = None
+    dim: int | None = None
+    samples: int | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.file is not None and (self.dim or self.samples):
+            raise InputError("give a FILE, or --dim and --samples for a random instance, but not both")
+        if self.file is None:
+            if not (self.dim and self.samples):
+                raise InputError("give a FILE, or --dim and --samples for a random instance")
+            self.refuse_table_options()
+            limits.require_at_most(self.dim, limits.RANDOM_DIMENSION, "the dimension of a random design")
+            limits.require_at_most(self.dim * self.samples, limits.TABLE_CELLS, "the number of cells")
+
+    def design(self, *, signs: bool = False) -> measurement.Design:
+        if self.file is not None:
+            return inputs.read_code(self.file, self) if signs else inputs.read_design(self.file, self)
+        return measurement.random_design(self.dim or 0, self.samples or 0, self.seed, signs=signs)

@@ -1,0 +1,39 @@
+"""Designs, codes and labelled data, from tables."""
+
+import numpy as np
+
+from verify.errors import InputError, quoted
+from verify.exact.cells import Cells
+from verify.exact.rationals import rational
+from verify.inputs.reader import read_table
+from verify.inputs.source import Source, TableFormat
+from verify.maths import recover
+from verify.maths.measurement.designs import Design
+
+
+def read_design(source: Source, how: TableFormat) -> Design:
+    table = read_table(source, how)
+    table.refuse_rounded()
+    return Design(table.numbers, {"input": table.summary()})
+
+
+def read_code(source: Source, how: TableFormat) -> Design:
+    """Rows with entries ±1, which may be written as 0 and 1 for +1 and −1."""
+    table = read_table(source, how)
+    cells = table.cells
+    is_bits = (cells == 0).any() and not (cells == -1).any()
+    wrong = (cells != 1) & (cells != (0 if is_bits else -1))
+    if wrong.any():
+        row, column = np.argwhere(wrong)[0]
+        place = f"{table.source}: {table.place(row, column)}"
+        shown = quoted(rational(cells[row].tolist()[column]))
+        raise InputError(f"{place}: a code has entries ±1, or 0 and 1, and this one is {shown}")
+    return Design(Cells(1 - 2 * cells if is_bits else cells), {"input": table.summary()})
+
+
+def read_observations(source: Source, how: TableFormat, order: int) -> "recover.Observations":
+    table = read_table(source, how, "labelled vectors")
+    table.refuse_rounded(except_column=len(table.columns) - 1)
+    labels = list(map(rational, table.cells[:, -1].tolist()))
+    design = Design(Cells(table.cells[:, :-1]), {"input": table.summary()})
+    return recover.Observations(design, labels, order, rounded=bool(table.rounded))

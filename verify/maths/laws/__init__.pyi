@@ -1,0 +1,10 @@
+from .bound import SecondMomentBound as SecondMomentBound
+from .determinants import determinant_polynomial as determinant_polynomial
+from .determinants import hankel_determinant as hankel_determinant
+from .distributions import Distribution as Distribution
+from .expectation import expect_product as expect_product
+from .expectation import orthogonal_expansion as orthogonal_expansion
+from .expectation import product_norm as product_norm
+from .expectation import product_polynomial as product_polynomial
+from .expectation import second_moment as second_moment
+from .polynomials import OrthogonalFamily as OrthogonalFamily

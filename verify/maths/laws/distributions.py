@@ -1,0 +1,49 @@
+"""The moments m_n = E[X^n] of a law, as exact rationals."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from verify import limits
+from verify.errors import InputError
+from verify.maths.laws.families import Law, Moments
+from verify.maths.laws.polynomials import OrthogonalFamily, orthogonal_family
+
+
+@dataclass(frozen=True)
+class Distribution:
+    """A named law, or any law with the listed moments."""
+
+    law: Law | None = None
+    listed: Moments = field(default_factory=list)
+    read: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def instance(self) -> dict[str, Any]:
+        return {"law": str(self.law)} if self.law else {"moments": self.listed, "input": self.read}
+
+    def certified(self, top: int) -> dict[str, Any]:
+        """The law as a certificate that uses m_0, …, m_top holds it."""
+        return {"law": str(self.law)} if self.law else {"moments": self.moments(top)}
+
+    def moments(self, top: int) -> Moments:
+        """m_0, …, m_top."""
+        if self.law:
+            arguments = self.law.arguments
+            bits = max(argument.height_bits() for argument in arguments)
+            limits.require_at_most(bits * top * top // 6, limits.POLYNOMIAL_DIGITS, "the digits of the moments")
+            return self.law.family.moments(top, *arguments)
+        if len(self.listed) <= top:
+            raise InputError(
+                f"too few moments: m_0 to m_{top} are needed, and the list ends at m_{len(self.listed) - 1}"
+            )
+        return self.listed[: top + 1]
+
+    def family(self, degree: int) -> OrthogonalFamily:
+        return orthogonal_family(self.moments(2 * degree))
+
+    def notes(self) -> list[str]:
+        if self.law is None:
+            return ["Moments alone do not tell whether a law is log-concave. What is computed here does not need it."]
+        if not self.law.family.is_log_concave(*self.law.arguments):
+            return [f"{self.law} is not log-concave, as the paper assumes. What is computed here does not need it."]
+        return []

@@ -1,0 +1,156 @@
+"""The named laws. To add one, write the function that gives its moments, and its entry in `FAMILIES`."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from operator import mul
+
+from flint import fmpq
+
+Moments = list[fmpq]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Family:
+    """`defaults` names the arguments in order, with None for one that must be given.
+
+    `allows` and `is_log_concave` take the arguments. `moments` takes n and then the arguments, and gives m_0, …, m_n.
+    `requirement` says in words what `allows` tests.
+    """
+
+    defaults: dict[str, int | None]
+    requirement: str
+    allows: Callable[..., bool]
+    is_log_concave: Callable[..., bool]
+    moments: Callable[..., Moments]
+
+
+def always(*_: fmpq) -> bool:
+    return True
+
+
+def _products(factors: Iterable[fmpq]) -> Moments:
+    return list(accumulate(factors, mul, initial=fmpq(1)))
+
+
+def _shifted(central: Moments, mean: fmpq) -> Moments:
+    """The moments of mean + Z from those of Z, by E[(mean + Z)·f] = mean·E[f] + E[Z·f]."""
+    if mean == 0:
+        return central
+    shifted, mixed = [], central
+    while mixed:
+        shifted.append(mixed[0])
+        mixed = [mean * low + high for low, high in pairwise(mixed)]
+    return shifted
+
+
+def _normal(top: int, mean: fmpq, sd: fmpq) -> Moments:
+    moments = [fmpq(1), mean]
+    for n in range(2, top + 1):
+        moments.append(mean * moments[-1] + (n - 1) * sd * sd * moments[-2])
+    return moments[: top + 1]
+
+
+def _spline(top: int, *knots: fmpq) -> Moments:
+    """Uniform and triangular densities are B-splines: m_n is the mean of the monomials of degree n in the knots."""
+    sums = [fmpq(1)] + [fmpq(0)] * top
+    for knot in knots:
+        for n in range(1, top + 1):
+            sums[n] += knot * sums[n - 1]
+    return [total / math.comb(n + len(knots) - 1, n) for n, total in enumerate(sums)]
+
+
+def _gamma(top: int, shape: fmpq, scale: fmpq) -> Moments:
+    return _products((shape + n) * scale for n in range(top))
+
+
+def _exponential(top: int, rate: fmpq) -> Moments:
+    return _gamma(top, fmpq(1), 1 / rate)
+
+
+def _beta(top: int, a: fmpq, b: fmpq) -> Moments:
+    return _products((a + n) / (a + b + n) for n in range(top))
+
+
+def _laplace(top: int, mean: fmpq, scale: fmpq) -> Moments:
+    return _shifted([fmpq(0) if n % 2 else m for n, m in enumerate(_gamma(top, fmpq(1), scale))], mean)
+
+
+def _logistic(top: int, mean: fmpq, variance: fmpq) -> Moments:
+    # At scale s the variance is (πs)²/3, and the even central moments are (πs)^n·|(2^n − 2)·B_n|.
+    central = [(3 * variance) ** (n // 2) * abs((2**n - 2) * fmpq.bernoulli(n)) for n in range(top + 1)]
+    return _shifted(central, mean)
+
+
+FAMILIES = {
+    "normal": Family(
+        defaults={"mean": 0, "sd": 1},
+        requirement="sd > 0",
+        allows=lambda mean, sd: sd > 0,
+        is_log_concave=always,
+        moments=_normal,
+    ),
+    "uniform": Family(
+        defaults={"low": -1, "high": 1},
+        requirement="low < high",
+        allows=lambda low, high: low < high,
+        is_log_concave=always,
+        moments=_spline,
+    ),
+    "exponential": Family(
+        defaults={"rate": 1},
+        requirement="rate > 0",
+        allows=lambda rate: rate > 0,
+        is_log_concave=always,
+        moments=_exponential,
+    ),
+    "laplace": Family(
+        defaults={"mean": 0, "scale": 1},
+        requirement="scale > 0",
+        allows=lambda mean, scale: scale > 0,
+        is_log_concave=always,
+        moments=_laplace,
+    ),
+    "gamma": Family(
+        defaults={"shape": None, "scale": 1},
+        requirement="shape > 0 and scale > 0",
+        allows=lambda shape, scale: shape > 0 and scale > 0,
+        is_log_concave=lambda shape, scale: shape >= 1,
+        moments=_gamma,
+    ),
+    "beta": Family(
+        defaults={"a": None, "b": None},
+        requirement="a > 0 and b > 0",
+        allows=lambda a, b: a > 0 and b > 0,
+        is_log_concave=lambda a, b: a >= 1 and b >= 1,
+        moments=_beta,
+    ),
+    "logistic": Family(
+        defaults={"mean": 0, "variance": 1},
+        requirement="variance > 0",
+        allows=lambda mean, variance: variance > 0,
+        is_log_concave=always,
+        moments=_logistic,
+    ),
+    "triangular": Family(
+        defaults={"low": None, "mode": None, "high": None},
+        requirement="low ≤ mode ≤ high and low < high",
+        allows=lambda low, mode, high: low <= mode <= high and low < high,
+        is_log_concave=always,
+        moments=_spline,
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Law:
+    name: str
+    arguments: tuple[fmpq, ...]
+
+    def __str__(self) -> str:
+        return f"{self.name}({','.join(map(str, self.arguments))})"
+
+    @property
+    def family(self) -> Family:
+        return FAMILIES[self.name]

@@ -1,0 +1,94 @@
+"""A design is the list of vectors X_i. What it can tell apart depends only on their directions."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from verify.exact.arrays import Array, compact, primitive_rows
+from verify.exact.cells import Cells
+from verify.exact.rank import Stored, prove_rank
+from verify.exact.rationals import rational
+from verify.values import Lazy
+
+RANDOM_BOUND = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """`numbers` are the rows as they were given; `origin` says where they came from."""
+
+    numbers: Cells
+    origin: dict[str, Any]
+
+    @property
+    def cells(self) -> Array:
+        return self.numbers.exact
+
+    @property
+    def samples(self) -> int:
+        return len(self.numbers.raw)
+
+    @property
+    def dim(self) -> int:
+        return self.numbers.raw.shape[1]
+
+    @property
+    def instance(self) -> dict[str, Any]:
+        return {"dim": self.dim, "samples": self.samples} | self.origin
+
+    def certified(self) -> dict[str, Any]:
+        """The rows as a certificate holds them."""
+        return {"rows": Lazy(self.cells.tolist(), exact_row)}
+
+    @cached_property
+    def directions(self) -> tuple[Array, Array]:
+        """The distinct nonzero rows up to scale, as primitive integer vectors, and the first row that has each."""
+        rows = primitive_rows(clear_rows(self.cells)[0])
+        keys = map(tuple, rows.tolist()) if rows.dtype == object else map(np.ndarray.tobytes, rows)
+        first: dict[Any, int] = {}
+        for number, (key, nonzero) in enumerate(zip(keys, np.count_nonzero(rows, axis=1))):
+            if nonzero:
+                first.setdefault(key, number)
+        numbers = np.array(list(first.values()), dtype=int)
+        return rows[numbers], numbers
+
+
+def exact_row(row: list[Any]) -> Lazy:
+    """As a row of mathematical values, which are written as strings."""
+    return Lazy(row, _digits, is_text=True)
+
+
+@lru_cache(maxsize=1024)  # most entries of a design or a basis are a few small numbers
+def _digits(number: Any) -> str:
+    return str(rational(number))
+
+
+def clear_rows(cells: Array) -> tuple[Array, list[int]]:
+    """Each row times the least integer that makes it integral, and those integers."""
+    if cells.dtype != object:
+        return compact(cells), [1] * len(cells)
+    rows = cells.tolist()
+    scales = [math.lcm(*[cell.denominator for cell in row]) for row in rows]
+    integers = [[cell.numerator * (scale // cell.denominator) for cell in row] for row, scale in zip(rows, scales)]
+    return compact(np.array(integers, dtype=object).reshape(cells.shape)), scales
+
+
+def spanning_coordinates(rows: Array) -> list[int]:
+    """Coordinates of which all others are linear functions, on these rows."""
+    return sorted(prove_rank(Stored(rows)).columns)
+
+
+def random_design(dim: int, samples: int, seed: int, *, signs: bool = False, bound: int = RANDOM_BOUND) -> Design:
+    """Entries uniform on ±1 if `signs`, and else on the integers up to `bound` in size."""
+    generator = np.random.default_rng([seed, dim, samples])
+    if signs:
+        return Design(Cells(2 * generator.integers(0, 2, (samples, dim)) - 1), {"seed": seed})
+    return Design(Cells(generator.integers(-bound, bound + 1, (samples, dim))), {"seed": seed})
+
+
+def design_of(rows: Any, dim: int) -> Design:
+    """From integer rows that this program made."""
+    return Design(Cells(compact(np.array(rows, dtype=object).reshape(-1, dim))), {})

@@ -1,0 +1,13 @@
+from . import fano as fano
+from .construction import greedy_code as greedy_code
+from .construction import independent_prefix as independent_prefix
+from .construction import lemma_size as lemma_size
+from .construction import optimal_size as optimal_size
+from .construction import packing_cosine as packing_cosine
+from .construction import packing_threshold as packing_threshold
+from .construction import scaled_distance as scaled_distance
+from .construction import signs as signs
+from .construction import split_family as split_family
+from .construction import tail as tail
+from .distance import Packing as Packing
+from .pairs import extreme_pairs as extreme_pairs

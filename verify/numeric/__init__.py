@@ -1,0 +1,1 @@
+"""Floats. Whatever is here only proposes, and no verdict rests on it."""

@@ -1,0 +1,5 @@
+"""Small worked examples, written out from the paper's definitions. Only the statements use them."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
