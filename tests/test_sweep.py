@@ -120,8 +120,8 @@ def test_another_file_is_never_written_to(tmp_path, content):
     ("change", "cause"),
     [
         ({"dim": "5..2"}, "empty"),
-        ({"dim": "x"}, "--dim"),
-        ({"dim": None}, "needs --dim"),
+        ({"dim": "x"}, "^dim: "),
+        ({"dim": None}, "needs dim="),
         ({"samples": "1..999999999"}, "too large"),
         ({"plot": "p.txt"}, ".png"),
     ],

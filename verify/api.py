@@ -1,156 +1,361 @@
-"""The Python API: one function a command. docs/api.md has examples.
+"""The Python API: one typed function a command. docs/api.md has examples.
 
-Options are those of the command line, as keywords. Numbers may be of any exact type, floats or text; a table is a
-path, a list of rows or an array. Bad input raises `InputError`. A function runs in this process unless it is given
-`timeout` (or `jobs`); it then runs on a worker, which can be stopped in the middle of a call to FLINT.
+Keywords are the options of the command line, and `help` lists what each means. Bad input raises `InputError`.
+A function runs in this process unless it is given `timeout` or `jobs`. It then runs on a worker, which can be stopped
+in the middle of a call to FLINT.
 """
 
-from collections.abc import Iterator
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
-from functools import partial
+from decimal import Decimal
+from fractions import Fraction
+from functools import partial, wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, ParamSpec, Protocol, SupportsFloat, SupportsIndex, TypeVar
 
 from verify import statements
-from verify.audit import cases, certificates, paper, sweeps
+from verify.audit import cases, certificates, paper, single, sweeps
 from verify.commands import registry
-from verify.commands.registry.options import flag, read_option
+from verify.commands.registry.options import OPTIONS, OUTPUTS, flag, read_option
 from verify.errors import InputError
-from verify.render import networks
 from verify.results import Document, Result
 from verify.runtime import cluster, files
-from verify.runtime.files import PathLike, write_whole, writing
-from verify.runtime.jobs import Job, Runner
+from verify.runtime.files import PathLike
+from verify.runtime.jobs import Runner
 from verify.runtime.workers import Call
 
-_default_runner: ContextVar[Runner | None] = ContextVar("runner", default=None)
+
+class Matrix(Protocol):
+    """Such as those of sympy and flint."""
+
+    def tolist(self) -> Any: ...
+
+
+Integer = SupportsIndex
+Number = int | Fraction | Decimal | str | SupportsFloat
+# A path, an open file, a list of rows, an array, a data frame or a matrix.
+Table = str | os.PathLike[str] | Iterable[Any] | Matrix
+Column = str | Integer
+Columns = str | Iterable[Column]
+Sizes = Integer | str | Iterable[Integer]
+DecimalMark = Literal["point", "comma"]
+Floats = Literal["decimal", "binary"]
+
+Keywords = ParamSpec("Keywords")
+Returned = TypeVar("Returned")
+
+_command_line_runner: ContextVar[Runner | None] = ContextVar("runner", default=None)
 
 
 @contextmanager
-def running_on(runner: Runner) -> Iterator[None]:
-    """Make the calls in the block on this runner, as the command line does."""
-    token = _default_runner.set(runner)
+def for_the_command_line(runner: Runner) -> Iterator[None]:
+    """In the block, calls are made on this runner, and errors name flags."""
+    token = _command_line_runner.set(runner)
     try:
         yield
     finally:
-        _default_runner.reset(token)
+        _command_line_runner.reset(token)
 
 
-def _runner(timeout: Any, jobs: Any = None) -> Runner:
-    runner = _default_runner.get() or Runner(isolated=timeout is not None or jobs is not None)
+def _runner(timeout: Number | None, jobs: Integer | None = None) -> Runner:
+    runner = _command_line_runner.get() or Runner(isolated=timeout is not None or jobs is not None)
     return replace(runner, jobs=read_option("jobs", jobs))
 
 
+def _with_keywords(message: str) -> str:
+    """
+    >>> _with_keywords("--dim: give FILE and --no-header, or --as-printed")
+    'dim: give a table and header=False, or as_printed='
+    """
+    message = re.sub(r"\b(a )?FILE\b", "a table", message)
+    message = message.replace("--no-header", "header=False")
+    message = re.sub(r"--header(?= or)", "header=True", message)
+
+    def keyword(match: re.Match[str]) -> str:
+        return match[1].replace("-", "_") + (match[2] or "=")
+
+    return re.sub(r"(?<![\w'/-])--([a-z][a-z-]*)(:?)", keyword, message)
+
+
+def _public(function: Callable[Keywords, Returned]) -> Callable[Keywords, Returned]:
+    """Its errors name keywords in place of flags, and its docstring says what each keyword means."""
+
+    @wraps(function)
+    def call(*arguments: Keywords.args, **keywords: Keywords.kwargs) -> Returned:
+        try:
+            return function(*arguments, **keywords)
+        except InputError as error:
+            if _command_line_runner.get() is None:
+                error.args = (_with_keywords(str(error)),)
+            raise error from None
+
+    code = function.__code__
+    keywords = code.co_varnames[code.co_argcount : code.co_argcount + code.co_kwonlyargcount]
+    described = OPTIONS | OUTPUTS
+    lines = [f"\n        {name}: {_with_keywords(described[name].help)}" for name in keywords]
+    if lines:
+        call.__doc__ = f"{(function.__doc__ or '').rstrip()}\n\n    Keywords:{''.join(lines)}\n"
+    return call
+
+
+@_public
 def run_command(
     name: str,
     /,
     *,
-    timeout: Any = None,
+    timeout: Number | None = None,
     certificate: PathLike | bool | None = None,
+    out: PathLike | None = None,
     as_printed: bool | None = None,
-    **options: Any,
+    **options: object,
 ) -> Result:
-    """Run any statement or single-result command by name.
-
-    With `certificate=True` the result holds a certificate; with a path, that is also written there.
-    """
-    found = registry.find(name)
-    if certificate and not found.certifies:
-        raise InputError(f"{name} has no certificate")
-    if as_printed and not registry.is_statement(name):
-        raise InputError(f"{name} is no statement of the paper, so it has no printed form")
-    path = None if isinstance(certificate, bool) else certificate
-    with writing((path, files.CERTIFICATE)):
-        request = found.read_request(options)
-    job = Job(name, request, read_option("timeout", timeout), certificate=bool(certificate))
-    result = paper.audit_one(_runner(timeout), job, as_printed=bool(as_printed))
-    if certificate and result.certificate is None:
-        note = "There is no certificate for this result, so none was written."
-        return replace(result, notes=(*result.notes, note + ("" if path is None else files.set_aside(path))))
-    if path is not None and result.certificate is not None:
-        certificates.write_certificate(path, result.certificate)
-    return result
+    """Run any statement or question by name, with the options that it declares. A table is given as `file`."""
+    seconds = read_option("timeout", timeout)
+    outputs = single.Outputs(certificate, out)
+    return single.run_command(_runner(timeout), name, options, outputs, timeout=seconds, as_printed=bool(as_printed))
 
 
-def statement(name: str, /, **options: Any) -> Result:
-    """Audit one statement, on its default instances or on the one that the options give.
+def _run(name: str, keywords: dict[str, Any], table: str | None = None) -> Result:
+    """`keywords` are the caller's `locals()`, and `table` is its name for the file."""
+    return run_command(name, **{"file" if key == table else key: value for key, value in keywords.items()})
+
+
+@_public
+def statement(
+    name: str,
+    /,
+    *,
+    law: str | None = None,
+    moments: Table | None = None,
+    dim: Integer | None = None,
+    order: Integer | None = None,
+    rank: Integer | None = None,
+    samples: Integer | None = None,
+    degree: Integer | None = None,
+    epsilon: Number | None = None,
+    bound: Integer | None = None,
+    risk: Number | None = None,
+    constant: Number | None = None,
+    tensor: Table | None = None,
+    seed: Integer | None = None,
+    as_printed: bool = False,
+    header: bool | None = None,
+    skip: Integer | None = None,
+    columns: Columns | None = None,
+    transpose: bool = False,
+    sheet: Column | None = None,
+    decimal: DecimalMark | None = None,
+    floats: Floats | None = None,
+    certificate: PathLike | bool = False,
+    timeout: Number | None = None,
+) -> Result:
+    """Audit one statement, on its default instances or on the one that the keywords give. Each takes only some of them.
 
     >>> statement("lemma_5_3", law="uniform", dim=2, order=2).values["coefficients"][1]
     {'alpha': [1, 1], 'squared': '1/9'}
     """
-    return run_command(statements.find_statement(name).id, **options)
+    keywords = locals() | {"name": None, "transpose": transpose or None}
+    return _run(statements.find_statement(name).id, keywords)
 
 
-def prop_4_7(*, law: str | None = None, dim: int | None = None, order: int | None = None, **options: Any) -> Result:
-    """Prove the second-moment bound for every tensor; with `constant`, decide that constant in place of the paper's.
+@_public
+def prop_4_7(
+    *,
+    law: str | None = None,
+    moments: Table | None = None,
+    dim: Integer | None = None,
+    order: Integer | None = None,
+    constant: Number | None = None,
+    tensor: Table | None = None,
+    seed: Integer = 0,
+    as_printed: bool = False,
+    header: bool | None = None,
+    skip: Integer | None = None,
+    columns: Columns | None = None,
+    transpose: bool = False,
+    sheet: Column | None = None,
+    decimal: DecimalMark | None = None,
+    floats: Floats | None = None,
+    certificate: PathLike | bool = False,
+    timeout: Number | None = None,
+) -> Result:
+    """Prove the second-moment bound for every tensor, with the paper's constant or with your own.
 
-    >>> prop_4_7(law="exponential", dim=8, order=4, constant="24.000001").verdict
-    <Verdict.REFUTED: 'refuted'>
+    >>> print(prop_4_7(law="exponential", dim=8, order=4, constant="24.000001").verdict)
+    refuted
     """
-    return run_command("prop_4_7", law=law, dim=dim, order=order, **options)
+    return _run("prop_4_7", locals())
 
 
-def polys(*, law: str | None = None, degree: int | None = None, **options: Any) -> Result:
-    """The orthonormal polynomials of a law, or of the list `moments`.
+@_public
+def polys(
+    *,
+    law: str | None = None,
+    moments: Table | None = None,
+    degree: Integer = 4,
+    header: bool | None = None,
+    skip: Integer | None = None,
+    columns: Columns | None = None,
+    transpose: bool = False,
+    sheet: Column | None = None,
+    decimal: DecimalMark | None = None,
+    floats: Floats | None = None,
+    certificate: PathLike | bool = False,
+    timeout: Number | None = None,
+) -> Result:
+    """The orthonormal polynomials of a law.
 
     >>> polys(law="uniform", degree=2).values["orthonormal"]
     ['1', 'x·√3', '(3x^2 - 1)·√5/2']
     """
-    return run_command("polys", law=law, degree=degree, **options)
+    return _run("polys", locals())
 
 
-def kernel(design: Any = None, *, order: int, basis: bool = False, **options: Any) -> Result:
-    """The exact rank and kernel dimension of a design's measurement matrix; with `basis`, the kernel's tensors.
+@_public
+def kernel(
+    design: Table | None = None,
+    *,
+    order: Integer,
+    basis: bool = False,
+    dim: Integer | None = None,
+    samples: Integer | None = None,
+    seed: Integer = 0,
+    header: bool | None = None,
+    skip: Integer | None = None,
+    columns: Columns | None = None,
+    transpose: bool = False,
+    sheet: Column | None = None,
+    decimal: DecimalMark | None = None,
+    floats: Floats | None = None,
+    certificate: PathLike | bool = False,
+    timeout: Number | None = None,
+) -> Result:
+    """The exact rank and kernel dimension of the measurement matrix of `design`, which has one vector a row.
 
     >>> kernel([[1, 1], [1, -1]], order=2, basis=True).values["basis"]
     [['1', '0', '-1']]
     """
-    return run_command("kernel", file=design, order=order, basis=basis, **options)
+    return _run("kernel", locals(), "design")
 
 
-def packing(vectors: Any = None, *, order: int, rank: int, **options: Any) -> Result:
-    """The least distance between sums of powers over the subsets of `rank` rows, times d^order.
+@_public
+def packing(
+    vectors: Table | None = None,
+    *,
+    order: Integer,
+    rank: Integer,
+    dim: Integer | None = None,
+    samples: Integer | None = None,
+    seed: Integer = 0,
+    header: bool | None = None,
+    skip: Integer | None = None,
+    columns: Columns | None = None,
+    transpose: bool = False,
+    sheet: Column | None = None,
+    decimal: DecimalMark | None = None,
+    floats: Floats | None = None,
+    certificate: PathLike | bool = False,
+    timeout: Number | None = None,
+) -> Result:
+    """The least squared distance, times d^order, between sums of powers over `rank` of the ±1 `vectors`.
 
     >>> packing([[1, 1], [-1, -1], [1, -1], [-1, 1]], order=3, rank=3).values["min_distance_squared_scaled"]
     '16'
     """
-    return run_command("packing", file=vectors, order=order, rank=rank, **options)
+    return _run("packing", locals(), "vectors")
 
 
-def identify(design: Any = None, *, order: int, rank: int, **options: Any) -> Result:
-    """Whether a design tells apart all tensors of symmetric rank at most `rank`.
+@_public
+def identify(
+    design: Table | None = None,
+    *,
+    order: Integer,
+    rank: Integer,
+    route: str = "auto",
+    dim: Integer | None = None,
+    samples: Integer | None = None,
+    seed: Integer = 0,
+    header: bool | None = None,
+    skip: Integer | None = None,
+    columns: Columns | None = None,
+    transpose: bool = False,
+    sheet: Column | None = None,
+    decimal: DecimalMark | None = None,
+    floats: Floats | None = None,
+    certificate: PathLike | bool = False,
+    timeout: Number | None = None,
+) -> Result:
+    """Whether the rows of `design` tell apart all tensors of symmetric rank at most `rank`.
 
     >>> identify([[1, 1], [1, -1]], order=2, rank=1).values["first"]
     [{'weight': '1', 'vector': ['1', '0']}]
     """
-    return run_command("identify", file=design, order=order, rank=rank, **options)
+    return _run("identify", locals(), "design")
 
 
-def samples(*, dim: int, order: int, rank: int, **options: Any) -> Result:
+@_public
+def recover(
+    data: Table | None = None,
+    *,
+    order: Integer,
+    rank: Integer | None = None,
+    require: Literal["fits", "minimal", "unique"] = "fits",
+    out: PathLike | None = None,
+    dim: Integer | None = None,
+    samples: Integer | None = None,
+    seed: Integer = 0,
+    label: Column | None = None,
+    header: bool | None = None,
+    skip: Integer | None = None,
+    columns: Columns | None = None,
+    transpose: bool = False,
+    sheet: Column | None = None,
+    decimal: DecimalMark | None = None,
+    floats: Floats | None = None,
+    certificate: PathLike | bool = False,
+    timeout: Number | None = None,
+) -> Result:
+    """The least network that fits the rows (X_i, Y_i) of `data`. `rank` is the most terms to try.
+
+    >>> recover([[1, 0, 3], [0, 1, 24], [1, 1, 81]], order=3).values["terms"]
+    [{'weight': '3', 'vector': ['1', '2']}]
+    """
+    return _run("recover", locals(), "data")
+
+
+@_public
+def samples(*, dim: Integer, order: Integer, rank: Integer, timeout: Number | None = None) -> Result:
     """Sample sizes side by side.
 
     >>> samples(dim=10, order=3, rank=2).values
     {'necessary': 20, 'sufficient': 40, 'paper': 361, 'unstructured': 220}
     """
-    return run_command("samples", dim=dim, order=order, rank=rank, **options)
+    return _run("samples", locals())
 
 
+@_public
 def audit_paper(
-    *, seed: int | None = None, timeout: Any = None, jobs: int | None = None, as_printed: bool = False
+    *, seed: Integer | None = None, timeout: Number | None = None, jobs: Integer | None = None, as_printed: bool = False
 ) -> list[Result]:
-    """Audit every statement, in dependency order. `timeout` is for each statement."""
-    seed, seconds = read_option("seed", seed), read_option("timeout", timeout)
-    return paper.audit_all(_runner(timeout, jobs), seed=seed, timeout=seconds, as_printed=as_printed)
+    """Audit every statement, in dependency order. The time limit is for each."""
+    seconds = read_option("timeout", timeout)
+    return paper.audit_all(
+        _runner(timeout, jobs), seed=read_option("seed", seed), timeout=seconds, as_printed=as_printed
+    )
 
 
-def run(*paths: PathLike, timeout: Any = None, jobs: int | None = None) -> list[Result]:
+@_public
+def run(*paths: PathLike, timeout: Number | None = None, jobs: Integer | None = None) -> list[Result]:
     """Run case files, or folders of them. A result's `problems` are empty when its case met its expectation."""
     return cases.run_cases(_runner(timeout, jobs), paths, read_option("timeout", timeout))
 
 
-def check(*sources: PathLike | Document, timeout: Any = None, jobs: int | None = None) -> list[Result]:
+@_public
+def check(*sources: PathLike | Document, timeout: Number | None = None, jobs: Integer | None = None) -> list[Result]:
     """Recheck certificates: files, folders or parsed documents. A result's `problems` are empty when it is accepted.
 
     >>> check(polys(law="normal", degree=3, certificate=True).certificate)[0].problems
@@ -161,26 +366,38 @@ def check(*sources: PathLike | Document, timeout: Any = None, jobs: int | None =
 
 def list_statements() -> list[Document]:
     """The paper's statements, in its order, without auditing them."""
-    return [{"id": s.id, "title": s.title, "says": s.says, "uses": list(s.uses)} for s in statements.all_statements()]
+    return [
+        {"id": found.id, "title": found.title, "says": found.says, "uses": list(found.uses)}
+        for found in statements.all_statements()
+    ]
 
 
-def explain(name: str, /, *, timeout: Any = None) -> Result:
-    """A statement's claims, audited; its `values` say what it uses and what would fall with it."""
-    found, dependencies = statements.find_statement(name), paper.dependencies()
-    about = {"title": found.title, "says": found.says, "latex": found.latex, "uses": list(found.uses)}
-    reach = {"ancestors": dependencies.ancestors(name), "would_fall": dependencies.descendants(name)}
-    options = {"options": list(map(flag, found.command.defaults))}
-    return replace(run_command(name, timeout=timeout), values=about | reach | options)
+@_public
+def explain(name: str, /, *, timeout: Number | None = None) -> Result:
+    """A statement's claims, audited. Its `values` say what it uses and what would fall with it."""
+    found = statements.find_statement(name)
+    about = {
+        "title": found.title,
+        "says": found.says,
+        "latex": found.latex,
+        "uses": list(found.uses),
+        "ancestors": paper.dependencies().ancestors(name),
+        "would_fall": paper.dependencies().descendants(name),
+        "options": [flag(option) for option in found.command.defaults],
+    }
+    return replace(run_command(name, timeout=timeout), values=about)
 
 
-def errata(*, timeout: Any = None, jobs: int | None = None) -> list[Result]:
+@_public
+def errata(*, timeout: Number | None = None, jobs: Integer | None = None) -> list[Result]:
     """The audit in the paper's order. Each claim that is false as printed has an `erratum`, with its witness."""
     audited = {result.id: result for result in audit_paper(timeout=timeout, jobs=jobs)}
     return [audited[name] for name in registry.names(registry.Group.STATEMENTS)]
 
 
-def graph(name: str | None = None, /, *, format: str = "mermaid") -> str:
-    """The dependency graph as `mermaid` or `dot`: all of it, or what one statement uses and what uses that statement.
+@_public
+def graph(name: str | None = None, /, *, format: Literal["mermaid", "dot"] = "mermaid") -> str:
+    """The dependency graph of the paper; or what one statement uses, and what uses it.
 
     >>> print(graph("prop_8_1"))
     flowchart LR
@@ -192,76 +409,62 @@ def graph(name: str | None = None, /, *, format: str = "mermaid") -> str:
 
     if format not in ("mermaid", "dot"):
         raise InputError("--format: must be mermaid or dot")
-    names = paper.dependencies().around(name and statements.find_statement(name).id)
-    return (graphs.mermaid if format == "mermaid" else graphs.dot)(paper.dependencies(), names)
+    names = paper.dependencies().around(None if name is None else statements.find_statement(name).id)
+    write = graphs.mermaid if format == "mermaid" else graphs.dot
+    return write(paper.dependencies(), names)
 
 
-def report(out: PathLike, *, seed: int | None = None, timeout: Any = None, jobs: int | None = None) -> list[Result]:
-    """Audit the paper, and write the report: one HTML file that works offline."""
+@_public
+def report(
+    out: PathLike, *, seed: Integer | None = None, timeout: Number | None = None, jobs: Integer | None = None
+) -> list[Result]:
+    """Audit the paper, and write the report to `out`: one HTML file that works offline."""
     from verify.render import html, plots
 
     runner = replace(_runner(timeout, jobs), preview=False)
-    with writing((out, files.REPORT)), running_on(runner):
-        results = audit_paper(seed=seed, timeout=timeout, jobs=jobs)
-    drawn = runner.values([Call(plots.constants_plot, series, None) for series in paper.constant_series(runner)])
-    write_whole(out, html.report_page(results, paper.dependencies(), drawn))
+    seconds = read_option("timeout", timeout)
+    with files.writing((out, files.REPORT)):
+        results = paper.audit_all(runner, seed=read_option("seed", seed), timeout=seconds, as_printed=False)
+        drawn = runner.values([Call(plots.constants_plot, series, None) for series in paper.constant_series(runner)])
+        files.write_whole(out, html.report_page(results, paper.dependencies(), drawn))
     return results
 
 
-def recover(
-    data: Any = None, *, order: int, rank: int | None = None, out: PathLike | None = None, **options: Any
-) -> Result:
-    """The least network that fits rows (X_i, Y_i) exactly. Y is the column named y, or else the last.
-
-    `rank` is the most terms to try. With `out`, the network is also saved, as .csv or .json.
-
-    >>> recover([[1, 0, 3], [0, 1, 24], [1, 1, 81]], order=3).values["terms"]
-    [{'weight': '3', 'vector': ['1', '2']}]
-    """
-    render = out and networks.writer_for(out)
-    path = None if isinstance(options.get("certificate"), bool) else options.get("certificate")
-    with (
-        writing((out, files.NETWORK), (path, files.CERTIFICATE)),
-        running_on(replace(_runner(options.get("timeout")), preview=False)),
-    ):
-        result = run_command("recover", file=data, order=order, rank=rank, **options)
-    if out and render:
-        if "rank" not in result.values:
-            return replace(
-                result, notes=(*result.notes, f"No network was found, so {out} was not written.{files.set_aside(out)}")
-            )
-        write_whole(out, render(result))
-    return result
-
-
+@_public
 def sweep(
-    kind: str,
+    kind: Literal["identify", "recover"],
     /,
     *,
+    dim: Sizes,
+    order: Sizes,
+    rank: Sizes,
+    samples: Sizes | None = None,
+    trials: Integer = sweeps.DEFAULT_TRIALS,
+    seed: Integer = 0,
     out: PathLike | None = None,
     plot: PathLike | None = None,
     scheduler: str | None = None,
-    jobs: int | None = None,
-    **options: Any,
+    timeout: Number | None = None,
+    jobs: Integer | None = None,
 ) -> Result:
-    """Seeded random trials of `identify` or `recover` over ranges of `dim`, `order`, `rank` and `samples`.
+    """Seeded random trials over a grid. Each size is a number, a list, or text such as "10..40:5".
 
-    Each trial is appended to `out` as it ends, and those already there are not run again. The trials run on the local
-    cores, or on the Dask cluster at `scheduler`. `timeout` is for each trial.
+    Each trial is appended to `out` as it ends, and those already there are not run again. The time limit is for each.
     """
     from verify.render import plots
 
-    grid = sweeps.read_grid(kind, options)
-    if plot is not None and Path(plot).suffix.lower() not in (".png", ".svg", ".pdf"):
+    sizes = {"dim": dim, "order": order, "rank": rank, "samples": samples}
+    grid = sweeps.read_grid(kind, sizes, {"trials": trials, "seed": seed, "timeout": timeout})
+    if plot is not None and Path(plot).suffix.lower() not in files.PLOT.suffixes:
         raise InputError("--plot: the file's name must end in .png, .svg or .pdf")
     if scheduler is not None and jobs is not None:
         raise InputError("--jobs is for the local cores; a cluster has its own workers")
     local = Runner(isolated=True, jobs=read_option("jobs", jobs))
-    with writing((out, files.TRIALS), (plot, files.PLOT)):
-        result = sweeps.run_sweep(
-            grid, local.outcomes if scheduler is None else partial(cluster.outcomes, scheduler), out
-        )
-    if plot is not None and result.values["cells"]:
-        task = kind, result.values["cells"], Path(plot).suffix.lower()[1:]
-        write_whole(plot, *local.values([Call(plots.sweep_plot, task, None)]))
+    with files.writing((out, files.TRIALS), (plot, files.PLOT)):
+        make_calls = local.outcomes if scheduler is None else partial(cluster.outcomes, scheduler)
+        result = sweeps.run_sweep(grid, make_calls, out)
+        if plot is not None and result.values["cells"]:
+            draw = partial(plots.sweep_plot, file_format=Path(plot).suffix.lower()[1:])
+            (picture,) = local.values([Call(draw, result, None)])
+            files.write_whole(plot, picture)
     return result

@@ -1,12 +1,15 @@
 """Verdicts, claims and results: the plain data that every command returns and every renderer reads."""
 
+import json
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, asdict, dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
+from verify import display
 from verify.values import as_fractions, plain
-from verify.version import FORMAT
+from verify.version import FORMAT, __version__
 
 Document = dict[str, Any]
 
@@ -19,6 +22,10 @@ class Verdict(StrEnum):
     ASSUMED = "assumed"
     CHECKED = "checked"
     PROVED = "proved"
+
+    @property
+    def fails(self) -> bool:
+        return self in (Verdict.REFUTED, Verdict.UNDECIDED)
 
 
 class Cause(StrEnum):
@@ -107,18 +114,20 @@ class Claim:
 
 def deciding_claim(claims: Iterable[Claim]) -> Claim:
     """The claim whose verdict is the whole result's: a failed result or step, or else the weakest result."""
-    failed = (Verdict.REFUTED, Verdict.UNDECIDED)
-    counted = [c for c in claims if c.role is Role.RESULT or (c.role is Role.STEP and c.verdict in failed)]
+    counted = [
+        claim for claim in claims if claim.role is Role.RESULT or (claim.role is Role.STEP and claim.verdict.fails)
+    ]
     return min(counted, key=lambda claim: (list(Verdict).index(claim.verdict), claim.role is not Role.RESULT))
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Result:
     """What one statement or command found.
 
     `values` holds mathematical values as strings, as the JSON output does; `exact` gives them as fractions.
     `fault` is set when this program failed, and the verdict is then `undecided`. For a case file or a certificate,
-    `file` names it, and `problems` says why it missed its expectation or was rejected.
+    `file` names it, `problems` says why it missed its expectation or was rejected,
+    and `malformed` that it could not be read.
     """
 
     id: str
@@ -156,6 +165,41 @@ class Result:
         extras = [claim for claim in self.claims if self.is_statement and claim.role is Role.EXTRA]
         return [claim for claim in extras if claim.verdict is Verdict.REFUTED]
 
+    def __repr__(self) -> str:
+        return f"<{self.id} {self.verdict}: {display.shortened(self.scope, 160)}>"
+
+    def _repr_html_(self) -> str:
+        """For a notebook."""
+        shown = [claim.to_json() for claim in self.claims_to_show()]
+        values = plain(self.values, display.LISTED)
+        return display.result_html(
+            self.id, self.verdict, self.scope, values, shown, [*self.step_summary(), *self.notes]
+        )
+
+    def claims_to_show(self) -> list[Claim]:
+        """All but the steps that hold, and but a sole result, which the verdict and its scope give already."""
+        results = [claim for claim in self.claims if claim.role is Role.RESULT]
+        said = results if len(results) == 1 and self.is_statement and not results[0].erratum else []
+        shown = [claim for claim in self.claims if claim not in said and claim not in self._sound_steps()]
+        return shown if len(self.claims) > 1 else []
+
+    def _sound_steps(self) -> list[Claim]:
+        return [
+            claim for claim in self.claims if self.is_statement and claim.role is Role.STEP and not claim.verdict.fails
+        ]
+
+    def step_summary(self) -> list[str]:
+        """One line that counts the steps that hold; or no line, if there are none."""
+        steps = self._sound_steps()
+        if not steps:
+            return []
+        line = f"{len(steps)} {'step' if len(steps) == 1 else 'steps'} of the proof: {tally(steps)}"
+        corrected = sum(step.erratum is not None for step in steps)
+        return [f"{line}; {corrected} corrected" if corrected else line]
+
+    def with_note(self, note: str) -> "Result":
+        return replace(self, notes=(*self.notes, note))
+
     def claim(self, name: str) -> Claim:
         return {claim.id: claim for claim in self.claims}[name]
 
@@ -190,6 +234,16 @@ class Result:
 
 def single_claim(name: str, says: str, finding: Finding) -> tuple[Claim]:
     return (finding.as_claim(name, says),)
+
+
+def tally(judged: Iterable[Result | Claim]) -> str:
+    """Such as "13 proved, 3 checked"."""
+    counts = Counter(item.verdict for item in judged)
+    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in reversed(Verdict) if counts[verdict])
+
+
+def json_document(**content: Any) -> str:
+    return json.dumps({"format": FORMAT, "version": __version__, **content})
 
 
 def errata_of(results: Iterable[Result]) -> list[tuple[Result, Claim, Erratum]]:

@@ -9,7 +9,7 @@ from typing import Any
 from verify.audit import batches
 from verify.audit.paper import dependencies
 from verify.commands import registry
-from verify.commands.registry.options import OPTIONS, read_option
+from verify.commands.registry.options import OPTIONS, OUTPUTS, read_option
 from verify.errors import InputError, OverwriteError, quoted, suggestion
 from verify.inputs.numbers import is_number, parse_number
 from verify.inputs.source import decode, read_file
@@ -44,15 +44,18 @@ def _interpret(document: dict[str, Any], path: Path, timeout: float | None) -> C
         raise InputError("it gives one option twice, in two spellings")
     if "no_header" in given:
         given["header"] = not read_option("header", given.pop("no_header"))
-    known = [*OPTIONS, "command", "expect", "values"]
+    name = given.pop("command", None)
+    if not isinstance(name, str):
+        raise InputError('it needs a command, such as command = "prop_4_7"')
+    command = registry.find(name)
+    known = [*OPTIONS, *command.defaults, "expect", "values"]
     for key in given:
-        if key in ("json", "junit", "certificate", "out"):
+        if key in OUTPUTS:
             raise InputError(f"{key} says where output goes, and a case file writes none")
         if key not in known:
             raise InputError(f"unknown key {quoted(key)}{suggestion(key, known)}")
-    name, expect, values = given.pop("command", None), given.pop("expect", None), given.pop("values", {})
-    if not isinstance(name, str):
-        raise InputError('it needs a command, such as command = "prop_4_7"')
+    expect = given.pop("expect", None)
+    values = given.pop("values", {})
     if expect not in list(Verdict):
         raise InputError(f"expect must be one of {', '.join(Verdict)}")
     if not isinstance(values, dict):
@@ -60,9 +63,9 @@ def _interpret(document: dict[str, Any], path: Path, timeout: float | None) -> C
     timeout = read_option("timeout", given.pop("timeout", timeout))
     as_printed = registry.is_statement(name) and read_option("as_printed", given.pop("as_printed", False))
     for key, value in given.items():
-        if OPTIONS[key].placeholder == "FILE" and isinstance(value, str):
+        if command.option(key).placeholder == "FILE" and isinstance(value, str):
             given[key] = path.parent / value
-    request = registry.find(name).read_request(given)
+    request = command.read_request(given)
     return CaseFile(Job(name, request, timeout, origin=str(path)), Verdict(expect), values, as_printed)
 
 

@@ -45,17 +45,12 @@ class Dependencies:
         """Fill in `rests_on`, and `affected_by` from those ancestors that were audited."""
         ancestors = self.ancestors(result.id)
         rests_on = tuple(name for name in ancestors if self.statements[name].is_assumed)
-        failed = (Verdict.REFUTED, Verdict.UNDECIDED)
-        affected_by = tuple(name for name in ancestors if name in audited and audited[name].verdict in failed)
-        notes = result.notes
-        if (
-            (rests_on or affected_by)
-            and result.verdict is Verdict.PROVED
-            and not self.statements[result.id].conditional
-        ):
-            named = ", ".join(dict.fromkeys(rests_on + affected_by))
-            notes += (f"The paper's proof goes through {named}; the proof of this scope does not.",)
-        return replace(result, rests_on=rests_on, affected_by=affected_by, notes=notes)
+        affected_by = tuple(name for name in ancestors if name in audited and audited[name].verdict.fails)
+        result = replace(result, rests_on=rests_on, affected_by=affected_by)
+        doubtful = ", ".join(dict.fromkeys(rests_on + affected_by))
+        if doubtful and result.verdict is Verdict.PROVED and not self.statements[result.id].conditional:
+            return result.with_note(f"The paper's proof goes through {doubtful}; the proof of this scope does not.")
+        return result
 
 
 @cache

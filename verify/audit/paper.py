@@ -46,12 +46,12 @@ def audit_one(runner: Runner, job: Job, *, as_printed: bool) -> Result:
 
 def constant_series(runner: Runner) -> list[list[Result]]:
     """Proposition 4.7's constants in the first dimensions, for the report's plots: one list a law."""
-    read, dims = registry.find("prop_4_7").read_request, range(1, 11)
-    laws = {"normal": 3, "exponential": 2, "uniform": 3}
-    options = [{"law": law, "dim": dim, "order": order, "constant": 0} for law, order in laws.items() for dim in dims]
-    results = runner.run([Job("prop_4_7", read(given)) for given in options])
-    series = (
-        [result for result in results[start : start + len(dims)] if result.values]
-        for start in range(0, len(results), len(dims))
-    )
-    return [listed for listed in series if listed]
+    command = registry.find("prop_4_7")
+    series = []
+    for law, order in {"normal": 3, "exponential": 2, "uniform": 3}.items():
+        requests = [
+            command.read_request({"law": law, "dim": dim, "order": order, "constant": 0}) for dim in range(1, 11)
+        ]
+        results = runner.run([Job(command.name, request) for request in requests])
+        series.append([result for result in results if result.values])
+    return [results for results in series if results]

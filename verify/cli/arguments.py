@@ -1,23 +1,14 @@
 """Turning the words of a command line into the options of a command. The registry reads their values."""
 
 import argparse
-from collections.abc import Mapping, Sequence
-from dataclasses import MISSING, replace
+from collections.abc import Sequence
+from dataclasses import MISSING
 from typing import Any, NoReturn
 
-from verify.commands.registry.options import OPTIONS, Option, flag
+from verify.commands import registry
+from verify.commands.registry import Command
+from verify.commands.registry.options import Option, flag
 from verify.errors import InputError, quoted, suggestion
-
-# Options that say where output goes, and that a case file therefore lacks.
-OUTPUTS = {
-    "json": Option(bool, None, "write one JSON document to standard output"),
-    "junit": Option(str, "FILE", "also write the results as JUnit XML"),
-    "certificate": Option(str, "FILE", "also write a certificate, for `check`"),
-    "out": Option(str, "FILE", "write to this file"),
-    "format": Option(str, "NAME", "the form of the output"),
-    "plot": Option(str, "FILE", "draw the share of successes against N, as .png, .svg or .pdf"),
-    "scheduler": Option(str, "ADDRESS", "run the trials on this Dask cluster, not on the local cores"),
-}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -25,44 +16,58 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(message)
 
 
-def parse(
-    name: str, summary: str, options: Mapping[str, Any], helps: Mapping[str, str], words: Sequence[str]
-) -> dict[str, Any]:
-    """`options` maps each name to its default. `file`, `paths`, `kind` and `statement` are positional."""
-    parser = _Parser(prog=f"python -m verify {name}", description=summary, allow_abbrev=False)
-    known = {key: replace(option, help=helps.get(key, option.help)) for key, option in (OPTIONS | OUTPUTS).items()}
-    for key, default in options.items():
-        if key == "paths":
-            parser.add_argument(key, nargs="*", metavar="PATH", help="a file, or a folder to search")
-        elif key == "statement":
-            parser.add_argument(key, nargs=None if default is MISSING else "?", metavar="STATEMENT")
-        elif key == "kind":
-            parser.add_argument(key, metavar="KIND", help="identify or recover")
-        elif key == "file":
-            parser.add_argument(key, nargs="?", metavar="FILE", help=known[key].help)
-        elif known[key].placeholder is None:
-            action: Any = argparse.BooleanOptionalAction if key == "header" else "store_true"
-            parser.add_argument(flag(key), action=action, default=None, help=known[key].help)
-        else:
-            remark = " (required)" if default is MISSING else "" if default is None else f" (default: {default})"
-            parser.add_argument(flag(key), metavar=known[key].placeholder, help=known[key].help + remark)
-    valued = {flag(key) for key in options if key in known and known[key].placeholder}
+def _options_of(command: Command) -> dict[str, Any]:
+    """The command's own options with their defaults, and then those that say how it runs and where output goes."""
+    if command.name in registry.names(registry.Group.TOOLS):
+        return command.defaults | {"json": None}
+    offered = {
+        "out": command.export is not None,
+        "as_printed": registry.is_statement(command.name),
+        "verbose": registry.is_statement(command.name),
+        "certificate": command.certifies,
+        "timeout": True,
+        "json": True,
+        "junit": True,
+    }
+    return command.defaults | {name: None for name, is_offered in offered.items() if is_offered}
+
+
+def _add(parser: _Parser, name: str, option: Option, default: Any) -> None:
+    if option.positional:
+        parser.add_argument(name, nargs=option.positional, metavar=option.placeholder, help=option.help)
+    elif option.placeholder is None:
+        action: Any = argparse.BooleanOptionalAction if name == "header" else "store_true"
+        parser.add_argument(flag(name), action=action, default=None, help=option.help)
+    elif default is None:
+        parser.add_argument(flag(name), metavar=option.placeholder, help=option.help)
+    else:
+        remark = "required" if default is MISSING else f"default: {default}"
+        parser.add_argument(flag(name), metavar=option.placeholder, help=f"{option.help} ({remark})")
+
+
+def parse(command: Command, words: Sequence[str]) -> dict[str, Any]:
+    """The options that were given, as text."""
+    parser = _Parser(prog=f"python -m verify {command.name}", description=command.summary, allow_abbrev=False)
+    options = _options_of(command)
+    for name, default in options.items():
+        _add(parser, name, command.option(name), default)
     if "--header" in words and "--no-header" in words:
         raise InputError("give --header or --no-header, not both")
-    given, extra = parser.parse_known_args(_attach_negatives(words, valued))
-    if extra:
-        word = extra[0].partition("=")[0]
-        if not word.startswith("--"):
-            raise InputError(f"{name} does not take the argument {quoted(extra[0])}")
-        raise InputError(f"{name} has no option {quoted(word)}{suggestion(word, map(flag, options))}")
-    return {key: value for key, value in vars(given).items() if value is not None}
+    take_a_value = {flag(name) for name in options if command.option(name).placeholder}
+    given, unknown = parser.parse_known_args(_attach_negatives(words, take_a_value))
+    if unknown and not unknown[0].startswith("--"):
+        raise InputError(f"{command.name} does not take the argument {quoted(unknown[0])}")
+    if unknown:
+        word = unknown[0].partition("=")[0]
+        raise InputError(f"{command.name} has no option {quoted(word)}{suggestion(word, map(flag, options))}")
+    return {name: value for name, value in vars(given).items() if value is not None}
 
 
-def _attach_negatives(words: Sequence[str], valued: set[str]) -> list[str]:
+def _attach_negatives(words: Sequence[str], take_a_value: set[str]) -> list[str]:
     """argparse would take the -1/2 in `--constant -1/2` for an option."""
     joined: list[str] = []
     for word in words:
-        if joined and joined[-1] in valued and word.startswith("-") and not word.startswith("--"):
+        if joined and joined[-1] in take_a_value and word.startswith("-") and not word.startswith("--"):
             joined[-1] += "=" + word
         else:
             joined.append(word)

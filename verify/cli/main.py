@@ -5,14 +5,17 @@ import os
 import sys
 import textwrap
 from collections.abc import Sequence
+from typing import Any
 
 from verify import api
-from verify.cli import actions, arguments
+from verify.cli import arguments
+from verify.cli.output import Output, terminal
 from verify.commands import registry
+from verify.commands.registry import Command, Group
+from verify.display import printable
 from verify.errors import InputError
 from verify.render import machine
 from verify.render.progress import progress_bar
-from verify.render.words import printable
 from verify.results import exit_code
 from verify.runtime import files
 from verify.runtime.jobs import Runner
@@ -29,15 +32,38 @@ COMMAND --help shows a command's options. Exit codes: 0 nothing failed, 1 refute
 
 
 def overview() -> str:
-    names = [*actions.ACTIONS, *registry.names(registry.Group.QUESTIONS)]
-    commands = [f"  {name:<10} {actions.find_action(name).summary}" for name in names]
-    statements = textwrap.fill(
-        " ".join(registry.names(registry.Group.STATEMENTS)), 100, initial_indent="  ", subsequent_indent="  "
+    def listed(group: Group) -> list[str]:
+        return [f"  {name:<10} {registry.find(name, (group,)).summary}" for name in registry.names(group)]
+
+    statements = textwrap.wrap(
+        " ".join(registry.names(Group.STATEMENTS)), 100, initial_indent="  ", subsequent_indent="  "
     )
-    return "\n".join([INTRODUCTION, "commands:", *commands, "", "statements, each a command:", statements, CLOSING])
+    lines = [INTRODUCTION, "the audit, and runs of many commands:", *listed(Group.TOOLS)]
+    lines += ["", "your own questions:", *listed(Group.QUESTIONS)]
+    lines += ["", "statements, each a command:", *statements, CLOSING]
+    return "\n".join(lines)
+
+
+def _perform(command: Command, options: dict[str, Any]) -> Output:
+    if command.name in registry.names(Group.TOOLS):
+        return command.run(command.read_request(options))
+    verbose = options.pop("verbose", False)
+    result = api.run_command(command.name, **options)
+    return Output([result], lambda: terminal().one_result(result, all_steps=verbose))
+
+
+def _complain(output: Output) -> None:
+    if output.refusal is not None and len(output.results) == 1:
+        raise output.refusal
+    if output.refusal is not None:
+        print(f"verify: {printable(str(output.refusal))}", file=sys.stderr)
+    for result in output.results:
+        if result.fault:
+            print(f"verify: internal fault in {result.id}: {result.fault}", file=sys.stderr)
 
 
 def _run(words: list[str]) -> tuple[str, int]:
+    """What to print, and the exit code."""
     if words[:1] in (["--help"], ["-h"], ["help"]):
         return overview(), 0
     if words[:1] == ["--version"]:
@@ -45,24 +71,23 @@ def _run(words: list[str]) -> tuple[str, int]:
     if words[:1] in (["--json"], ["--as-printed"]):
         words.append(words.pop(0))
     name = words.pop(0) if words and not words[0].startswith("-") else "all"
-    action = actions.find_action(name)
-    options = arguments.parse(name, action.summary, action.options, action.helps, words)
-    as_json, junit = options.pop("json", False), options.pop("junit", None)
-    runner = Runner(isolated=True, preview=not as_json, meanwhile=() if as_json else (actions.terminal,))
-    others = [(options.get(key), files.ANY) for key in ("certificate", "out", "plot")]
-    with files.writing((junit, files.JUNIT), *others), api.running_on(runner), progress_bar():
-        output = action.perform(**options)
+    command = registry.find(name, tuple(Group))
+    options = arguments.parse(command, words)
+    as_json = options.pop("json", False)
+    junit = options.pop("junit", None)
+
+    runner = Runner(isolated=True, preview=not as_json, meanwhile=() if as_json else (terminal,))
+    with files.writing((junit, files.JUNIT)), api.for_the_command_line(runner), progress_bar():
+        output = _perform(command, options)
     if junit:
         files.write_whole(junit, machine.junit(output.results))
-    if output.refusal is not None:
-        if len(output.results) == 1:
-            raise output.refusal
-        print(f"verify: {printable(str(output.refusal))}", file=sys.stderr)
-    for result in output.results:
-        if result.fault:
-            print(f"verify: internal fault in {result.id}: {result.fault}", file=sys.stderr)
-    text = output.text() if not as_json else output.json() if output.json else machine.results_json(output.results)
-    return text, exit_code(output.results) if output.refusal is None else 2
+    _complain(output)
+    code = exit_code(output.results) if output.refusal is None else 2
+    if not as_json:
+        return output.text(), code
+    if output.json is not None:
+        return output.json(), code
+    return machine.results_json(output.results), code
 
 
 def _print(text: str) -> None:

@@ -1,1 +1,1 @@
-"""One module a command that works on the user's own law, design or data. Each declares a `COMMAND`."""
+"""One module a command that answers a question about the user's own law, design or data; and the registry."""

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from verify import inputs, limits
+from verify.commands._networks import NETWORK
 from verify.commands.registry import Command
+from verify.commands.registry.options import OPTIONS, OUTPUTS
 from verify.commands.registry.requests import DesignOptions
 from verify.errors import InputError
 from verify.maths import recover
@@ -95,5 +97,11 @@ COMMAND = Command(
     summary="Recover the least network that fits rows (X, Y) exactly.",
     request=Request,
     run=run,
+    own_options={
+        "file": replace(OPTIONS["file"], help="a table with the rows X_1 … X_d, Y"),
+        "rank": replace(OPTIONS["rank"], help="the most terms to try (default: as many as needed)"),
+        "out": replace(OUTPUTS["out"], help="save the network, as .csv or .json"),
+    },
     certifies=True,
+    export=NETWORK,
 )

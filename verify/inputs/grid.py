@@ -48,7 +48,7 @@ def texts_of(cells: Iterable[Any]) -> list[str]:
     return [str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell).strip() for cell in cells]
 
 
-def find_grid(rows: list[list[Any]], header: bool | None, transpose: bool | None = None) -> Grid:
+def find_grid(rows: list[list[Any]], header: bool | None, transpose: bool = False) -> Grid:
     """`rows` has one for each line of the file. `header` is the user's word on the first row below any title."""
     length = max(map(len, rows), default=0)
     limits.require_at_most(len(rows) * length, limits.TABLE_CELLS, "the number of cells")

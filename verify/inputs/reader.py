@@ -54,10 +54,10 @@ def _load(source: Source, how: TableFormat) -> tuple[Grid, str | None, dict[str,
     if how.sheet is not None:
         raise InputError("--sheet is for workbooks, and this is not one")
     if source.is_file and not content.startswith(b"\x93NUMPY"):
-        return *text_grid(decode(content), how.header, how.skip or 0, bool(how.transpose)), {}
+        return *text_grid(decode(content), how.header, how.skip or 0, how.transpose), {}
     if how.header or how.skip:
         raise InputError("an array has no header and no lines above it; leave out --header and --skip")
-    return array_grid(load_npy(content) if content else source.content, bool(how.transpose)), None, {}
+    return array_grid(load_npy(content) if content else source.content, how.transpose), None, {}
 
 
 def _choose_columns(grid: Grid, how: TableFormat, holds: Holds) -> tuple[list[int], list[str]]:

@@ -40,7 +40,7 @@ class TableFormat:
     skip: int | None = None
     columns: tuple[str, ...] | None = None
     label: str | None = None
-    transpose: bool | None = None
+    transpose: bool = False
     sheet: str | None = None
     decimal: str | None = None
     floats: str | None = None
@@ -49,6 +49,10 @@ class TableFormat:
 @contextmanager
 def never_reading(outputs: list[Path]) -> Iterator[None]:
     """In the block, reading one of these files is refused, by whatever name or route it is reached."""
+    resolved = [path.resolve() for path in (*_outputs.get(), *outputs)]
+    for path in outputs:
+        if resolved.count(path.resolve()) > 1:
+            raise InputError(f"will not write {path}: this command already writes that file")
     token = _outputs.set((*_outputs.get(), *outputs))
     try:
         yield

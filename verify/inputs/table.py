@@ -21,7 +21,7 @@ class Table:
     numbers: Cells
     lines: Sequence[int]
     columns: Sequence[int]
-    transposed: bool | None = None
+    transposed: bool = False
     names: list[str] | None = None
     floats: str | None = None
     rounded: Sequence[tuple[int, int]] = ()

@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from latex2mathml.converter import convert
 from markupsafe import Markup
 
+from verify import display
 from verify.audit.graph import Dependencies
 from verify.render import graphs, words
 from verify.results import Result, Verdict, beyond_the_paper, errata_of
@@ -27,7 +28,7 @@ def report_page(results: Sequence[Result], dependencies: Dependencies, plots: Se
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"typeset": _typeset, "show": words.show, "equations": words.equation_numbers}
+    environment.filters |= {"typeset": _typeset, "show": display.show, "equations": words.equation_numbers}
     by_id = {result.id: result for result in results}
     in_paper_order = [by_id[name] for name in dependencies.statements]
     return environment.get_template("report.html").render(
@@ -41,5 +42,6 @@ def report_page(results: Sequence[Result], dependencies: Dependencies, plots: Se
         node=(graphs.NODE_WIDTH, graphs.NODE_HEIGHT),
         plots=list(map(Markup, plots)),
         words=words,
+        marks=display.MARKS,
         version=__version__,
     )

@@ -1,19 +1,12 @@
 """Results for programs: JSON and JUnit XML."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-from verify.results import Result, Role, Verdict
-from verify.version import FORMAT, __version__
+from verify.results import Result, Role, Verdict, json_document
 
 _OUTCOMES = {Verdict.REFUTED: "failure", Verdict.UNDECIDED: "error", Verdict.ASSUMED: "skipped"}
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
-
-
-def json_document(**content: Any) -> str:
-    return json.dumps({"format": FORMAT, "version": __version__, **content})
 
 
 def results_json(results: Sequence[Result]) -> str:
@@ -23,13 +16,18 @@ def results_json(results: Sequence[Result]) -> str:
 def _tests(result: Result) -> Iterator[tuple[str, str | None, str]]:
     """Name, outcome and message. A case file or certificate is one test; otherwise each claim is."""
     if result.file:
-        outcome = "error" if result.fault or result.malformed else "failure" if result.problems else None
-        yield result.file, outcome, "; ".join(result.problems) or result.scope
+        if result.fault or result.malformed:
+            yield result.file, "error", "; ".join(result.problems)
+        elif result.problems:
+            yield result.file, "failure", "; ".join(result.problems)
+        else:
+            yield result.file, None, result.scope
         return
     for claim in result.claims:
-        counts = claim.role is not Role.EXTRA or claim in result.own_mistakes
         outcome = _OUTCOMES.get(claim.verdict)
-        yield claim.id, outcome if counts or not outcome else "skipped", f"{claim.verdict}: {claim.scope}"
+        if outcome and claim.role is Role.EXTRA and claim not in result.own_mistakes:
+            outcome = "skipped"
+        yield claim.id, outcome, f"{claim.verdict}: {claim.scope}"
 
 
 def junit(results: Sequence[Result]) -> bytes:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from verify.render.words import PAPER, SOURCE_CAVEAT, show
+from verify.display import show
+from verify.render.words import PAPER, SOURCE_CAVEAT
 from verify.results import Result, errata_of
 
 
@@ -10,10 +11,8 @@ def errata_page(results: Sequence[Result]) -> str:
     lines = [f"# Errata for {PAPER}", "", SOURCE_CAVEAT]
     for number, (result, _, erratum) in enumerate(errata_of(results), 1):
         lines += ["", f"## {number}. {erratum.place}"]
-        for label, words, latex in zip(
-            ("As printed", "Corrected"), (erratum.printed, erratum.corrected), erratum.latex
-        ):
-            lines += ["", f"**{label}:** {_escaped(words)}", "", f"$${latex}$$"]
+        lines += ["", f"**As printed:** {_escaped(erratum.printed)}", "", f"$${erratum.latex[0]}$$"]
+        lines += ["", f"**Corrected:** {_escaped(erratum.corrected)}", "", f"$${erratum.latex[1]}$$"]
         lines += ["", f"**Effect:** {_escaped(erratum.effect)}", "", "**Witness:**", ""]
         lines += [f"- {key.replace('_', ' ')}: `{show(value)}`" for key, value in erratum.witness.items()]
         lines += ["", f"To reproduce: `python -m verify {result.id} --as-printed`"]

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from verify.maths import tensors
-from verify.results import Document, Result
+from verify.results import Result
 from verify.values import as_fractions
 
 _STYLE = {"svg.hashsalt": "verify", "axes.spines.top": False, "axes.spines.right": False, "font.size": 10}
@@ -45,12 +45,12 @@ def constants_plot(results: Sequence[Result]) -> str:
     return svg[svg.index("<svg") :]
 
 
-def sweep_plot(task: tuple[str, Sequence[Document], str]) -> bytes:
-    """The share of successes against N, a panel for each (d, ℓ, r). `task` is the kind, the cells and the format."""
+def sweep_plot(result: Result, file_format: str) -> bytes:
+    """The share of successes against N, with a panel for each (d, ℓ, r)."""
     from matplotlib import rc_context, ticker
     from matplotlib.figure import Figure
 
-    kind, cells, file_format = task
+    kind, cells = result.instance["kind"], result.values["cells"]
     panels = [(key, list(group)) for key, group in groupby(cells, lambda c: (c["dim"], c["order"], c["rank"]))]
     across = min(len(panels), 3)
     down = -(-len(panels) // across)

@@ -1,7 +1,6 @@
 """Results for a reader at a terminal. Colour and progress bars appear on a terminal only."""
 
 import sys
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,11 +9,13 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from verify.render.words import BEYOND_THE_PAPER, MARKS, SOURCE_CAVEAT, brief, printable, show
-from verify.results import Claim, Document, Result, Role, Verdict, beyond_the_paper, errata_of
+from verify.display import MARKS, brief, first_few, printable, show
+from verify.render.words import BEYOND_THE_PAPER, SOURCE_CAVEAT
+from verify.results import Claim, Document, Result, Role, Verdict, beyond_the_paper, errata_of, tally
 
 COLOURS = {"proved": "green", "checked": "cyan", "assumed": "blue", "undecided": "yellow", "refuted": "bold red"}
-LISTED_ROWS = 26
+# A table of instances is wide, and these values add little to the others.
+_LEFT_OUT_OF_TABLES = ("sharp_upper", "paper_base", "sharp_over_dimension_free")
 
 
 class Screen:
@@ -35,18 +36,19 @@ class Screen:
     def table(self, rows: Iterable[Sequence[str | Text]], header: Sequence[str] = (), *, fixed: int = 1) -> None:
         """The first `fixed` columns are never wrapped."""
         rows = list(rows)
+        if not rows:
+            return
         table = Table(box=None, show_header=bool(header), header_style="dim", padding=(0, 0, 0, 2))
-        for index in range(len(rows[0]) if rows else 0):
-            # A number is never split over two lines, where it would read as another.
-            whole = (
-                max(len(str(cell)) for cell in [*header[index].split(), *(row[index] for row in rows)])
-                if header
-                else None
-            )
-            table.add_column(header[index] if header else "", no_wrap=index < fixed, overflow="fold", width=whole)
+        for index in range(len(rows[0])):
+            if header:
+                # A number is never split over two lines, where it would read as another.
+                unbroken = [*header[index].split(), *(str(row[index]) for row in rows)]
+                table.add_column(header[index], no_wrap=index < fixed, overflow="fold", width=max(map(len, unbroken)))
+            else:
+                table.add_column("", no_wrap=index < fixed, overflow="fold")
         for row in rows:
             table.add_row(*(Text(printable(cell)) if isinstance(cell, str) else cell for cell in row))
-        self._parts += [table] * bool(rows)
+        self._parts.append(table)
 
     def text(self) -> str:
         with self._console.capture() as captured:
@@ -62,75 +64,76 @@ def badge(verdict: Verdict) -> Text:
 def _pairs(values: Mapping[str, Any]) -> Iterable[tuple[str, str]]:
     """A list of records or of rows takes a line for each."""
     for key, value in values.items():
-        if isinstance(value, list) and value and (key == "orthonormal" or isinstance(value[0], list | Mapping)):
-            kept = value if len(value) <= LISTED_ROWS else [*value[:12], f"… {len(value) - 12:,} more (see --json)"]
-            for index, entry in enumerate(kept):
-                yield (f"P_{index}" if key == "orthonormal" else "" if index else key), show(entry)
+        if key == "orthonormal":
+            yield from ((f"P_{degree}", formula) for degree, formula in enumerate(value))
+        elif isinstance(value, list) and value and isinstance(value[0], list | Mapping):
+            first, *others = first_few(value)
+            yield key, show(first)
+            yield from (("", show(entry)) for entry in others)
         else:
             yield key, show(value)
 
 
-def _instances(screen: Screen, instances: Sequence[Mapping[str, Any]]) -> None:
+def _add_instances(screen: Screen, instances: Sequence[Mapping[str, Any]]) -> None:
     def scalars(values: Mapping[str, Any]) -> dict[str, str]:
-        return {k: brief(v) for k, v in values.items() if not isinstance(v, list | Mapping)}
+        return {key: brief(value) for key, value in values.items() if not isinstance(value, list | Mapping)}
 
     rows = [scalars(entry["instance"]) | scalars(entry["values"]) for entry in instances]
-    keys = [
-        key
-        for key in dict.fromkeys(key for row in rows for key in row)
-        if key not in ("sharp_upper", "paper_base", "sharp_over_dimension_free")
-    ]
+    keys = list(dict.fromkeys(key for row in rows for key in row if key not in _LEFT_OUT_OF_TABLES))
     header = [key.replace("_", " ") for key in keys]
     screen.table(([row.get(key, "") for key in keys] for row in rows), header)
 
 
-def _claim_row(claim: Claim, *, own: bool) -> tuple[Text, str, Text]:
+def _claim_row(claim: Claim, *, of_the_paper: bool) -> tuple[Text, str, Text]:
     text = Text(printable(claim.says))
-    text.append(f" [{BEYOND_THE_PAPER}]" * (own and claim.role is Role.EXTRA), "magenta")
+    if of_the_paper and claim.role is Role.EXTRA:
+        text.append(f" [{BEYOND_THE_PAPER}]", "magenta")
     text.append("\n" + printable(claim.scope), "dim")
     if claim.erratum:
         text.append(f"\nerratum: printed {claim.erratum.printed}; corrected {claim.erratum.corrected}", "yellow")
-    text.append(f"\nnote: {claim.note}" if claim.note else "", "dim")
+    if claim.note:
+        text.append(f"\nnote: {claim.note}", "dim")
     return badge(claim.verdict), claim.id, text
 
 
-def add_result(screen: Screen, result: Result) -> None:
+def _remarks(result: Result, all_steps: bool) -> list[tuple[str, str]]:
+    remarks = [] if all_steps else [("steps", f"{line} (--verbose shows them)") for line in result.step_summary()]
+    if result.rests_on:
+        remarks.append(("rests on", ", ".join(result.rests_on)))
+    if result.affected_by:
+        remarks.append(("affected by", ", ".join(result.affected_by)))
+    return remarks + [("note", note) for note in result.notes]
+
+
+def _add_result(screen: Screen, result: Result, all_steps: bool) -> None:
     screen.line((result.id, "bold"), "  ", badge(result.verdict), "  ", printable(result.scope))
     described = {"read": result.instance["input"]} if result.instance.get("input") else {}
     if described or result.values or result.instances:
         screen.line()
     screen.table(_pairs(described | dict(result.values)))
-    _instances(screen, result.instances)
-    if len(result.claims) > 1 or result.is_statement:
+    _add_instances(screen, result.instances)
+    claims = result.claims if all_steps else result.claims_to_show()
+    if claims:
         screen.line()
-        screen.table((_claim_row(claim, own=result.is_statement) for claim in result.claims), fixed=2)
+        screen.table((_claim_row(claim, of_the_paper=result.is_statement) for claim in claims), fixed=2)
     for claim in result.claims:
         if claim.witness and not set(claim.witness) <= set(result.values):
             screen.heading(f"Witness against {claim.id}")
             screen.table(_pairs(claim.witness))
-    remarks = [(label, ", ".join(names)) for label, names in _dependencies(result).items() if names]
-    if remarks or result.notes:
+    if remarks := _remarks(result, all_steps):
         screen.line()
-        screen.table([*remarks, *(("note", note) for note in result.notes)])
+        screen.table(remarks)
 
 
-def _dependencies(result: Result) -> dict[str, tuple[str, ...]]:
-    return {"rests on": result.rests_on, "affected by": result.affected_by}
-
-
-def one_result(result: Result) -> str:
+def one_result(result: Result, *, all_steps: bool) -> str:
     screen = Screen()
-    add_result(screen, result)
+    _add_result(screen, result, all_steps)
     return screen.text()
 
 
-def tally(results: Sequence[Result]) -> str:
-    counts = Counter(result.verdict for result in results)
-    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in reversed(Verdict) if counts[verdict])
-
-
 def whole_audit(results: Sequence[Result]) -> str:
-    screen, errata = Screen(), errata_of(results)
+    screen = Screen()
+    errata = errata_of(results)
     rows = [(r.id, badge(r.verdict), r.scope + _affected(r)) for r in results]
     screen.table(rows, fixed=2)
     screen.heading(f"False as printed: {len(errata)} places (python -m verify errata)")
@@ -160,7 +163,8 @@ def errata_list(results: Sequence[Result]) -> str:
 
 
 def explanation(result: Result) -> str:
-    screen, about = Screen(), result.values
+    screen = Screen()
+    about = result.values
     screen.line((f"{about['title']}: ", "bold"), about["says"])
     screen.line()
     lists = {
@@ -171,11 +175,11 @@ def explanation(result: Result) -> str:
     }
     screen.table((label, ", ".join(about[key]) or "nothing") for key, label in lists.items())
     screen.line()
-    add_result(screen, replace(result, values={}, instances=()))
+    _add_result(screen, replace(result, values={}, instances=()), all_steps=True)
     return screen.text()
 
 
-def files_checked(results: Sequence[Result], passed: str) -> str:
+def file_by_file(results: Sequence[Result], passed: str) -> str:
     """Case files or certificates, with what each showed or why it failed."""
     screen = Screen()
     for result in results:
@@ -195,7 +199,8 @@ def statement_list(statements: Sequence[Document]) -> str:
 
 
 def sweep_table(result: Result, out: str) -> str:
-    screen, cells = Screen(), result.values["cells"]
+    screen = Screen()
+    cells = result.values["cells"]
     screen.line((f"sweep {result.instance['kind']}", "bold"), "  ", result.scope, printable(f", in {out}"))
     screen.line()
     screen.table(([str(count) for count in cell.values()] for cell in cells), list(cells[0]) if cells else [])

@@ -32,19 +32,11 @@ REPORT = Kind("an HTML report of this program", (".html", ".htm"), rb"<title>Aud
 ERRATA = Kind("a Markdown list of errata", (".md",), rb"\A# Errata for arXiv")
 MERMAID = Kind("a Mermaid graph", (".mmd", ".md"), rb"\A(flowchart LR|digraph paper)")
 DOT = Kind("a DOT graph", (".dot", ".gv"), MERMAID.mark)
-NETWORK = Kind(
-    "a saved network",
-    (".csv", ".json"),
-    rb'\A((approximate_)?weight,(approximate_)?w1\b|\{"format": \d+, "version": "[^"]*", "order")',
-)
 TRIALS = Kind("a sweep's trials", (".jsonl", ".json"), rb"\A")  # a sweep reads every line before it appends
 PLOT = Kind("a plot", (".png", ".svg", ".pdf"), rb"Matplotlib")
-ANY = Kind("an output", (), rb"\A")  # one whose kind the command will say
 
 # A name that ends in one of these promises a format. Any other name, such as out.txt, promises none.
-_FORMATS = (
-    ".csv .doc .docx .dot .gv .htm .html .jpg .json .jsonl .md .mmd .npy .pdf .png .py .svg .tex .toml .tsv .xlsx .xml"
-)
+_FORMATS = re.compile(r"\.(csv|docx?|dot|gv|html?|jpe?g|jsonl?|md|mmd|npy|pdf|png|py|svg|tex|toml|tsv|xlsx|xml)")
 _MARK_BYTES = 4096
 
 
@@ -69,8 +61,6 @@ def writing(*outputs: tuple[PathLike | None, Kind]) -> Iterator[None]:
     for output, kind in outputs:
         if output is not None and not is_stream(path := Path(output)):
             _require_writable(path, kind)
-            if path.resolve() in map(Path.resolve, paths):
-                raise InputError(f"will not write {path}: this command already writes that file")
             paths.append(path)
     with never_reading(paths):
         yield
@@ -93,7 +83,7 @@ def _require_writable(path: Path, kind: Kind) -> None:
         raise InputError(f"cannot write {path}: permission denied")
     if path.exists() and not _is_of_kind(path, kind):
         raise InputError(f"will not replace {path}, which is not {kind.name}; choose another name, or delete it first")
-    if kind.suffixes and path.suffix.lower() in _FORMATS.split() and path.suffix.lower() not in kind.suffixes:
+    if _FORMATS.fullmatch(path.suffix.lower()) and path.suffix.lower() not in kind.suffixes:
         raise InputError(f"will not write {kind.name} as {path}; end the name in {' or '.join(kind.suffixes)}")
 
 

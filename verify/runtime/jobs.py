@@ -5,20 +5,17 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any
 
-from verify import clock
+from verify import clock, display
 from verify.commands import registry
 from verify.errors import InputError, InternalError, OutOfTimeError
-from verify.results import OUT_OF_TIME, Finding, Result, Verdict, single_claim
+from verify.results import OUT_OF_TIME, Cause, Finding, Result, Verdict, single_claim
 from verify.runtime.workers import Call, Outcome, core_count, run_calls
 from verify.values import plain
-
-# A terminal shows no more of a list than this, so no more of it need be written out.
-PREVIEW = 25
 
 
 @dataclass(frozen=True)
 class Job:
-    """`origin` is the file that the job came from, for messages."""
+    """With `preview`, long lists are cut to what a terminal shows. `origin` is the job's case file, for messages."""
 
     command: str
     request: Any
@@ -32,10 +29,15 @@ class Job:
         return self.timeout or registry.find(self.command).seconds
 
 
+def _with_advice(result: Result) -> Result:
+    claims = (replace(c, scope=f"{c.scope}; raise --timeout") if c.cause is Cause.TIMEOUT else c for c in result.claims)
+    return replace(result, claims=tuple(claims))
+
+
 def unfinished(name: str, fault: str | None = None) -> Result:
     finding = Finding(Verdict.UNDECIDED, f"internal fault: {fault}") if fault else OUT_OF_TIME
     claims = single_claim("finished", "The computation ends.", finding)
-    return Result(id=name, claims=claims, fault=fault, is_statement=registry.is_statement(name))
+    return _with_advice(Result(id=name, claims=claims, fault=fault, is_statement=registry.is_statement(name)))
 
 
 def execute(job: Job) -> Result:
@@ -48,7 +50,8 @@ def execute(job: Job) -> Result:
         return unfinished(job.command)
     except InputError as error:
         raise InputError(f"{job.origin}: {error}" if job.origin else str(error)) from None
-    return replace(result, certify=None, values=plain(result.values, PREVIEW) if job.preview else result.values)
+    values = plain(result.values, display.LISTED) if job.preview else result.values
+    return _with_advice(replace(result, certify=None, values=values))
 
 
 def finish(name: str, outcome: Outcome) -> Result:

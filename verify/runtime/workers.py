@@ -47,7 +47,8 @@ class _Worker:
         self.process: Any = subprocess.Popen(
             [sys.executable, "-P", "-c", _START], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
         )
-        self.index, self.kill_at = -1, math.inf
+        self.index = -1
+        self.kill_at = math.inf
         threading.Thread(target=self._listen, args=(inbox,), daemon=True).start()
 
     def _listen(self, inbox: "queue.SimpleQueue[tuple[_Worker, str, Any]]") -> None:
@@ -61,7 +62,8 @@ class _Worker:
         with suppress(OSError):  # the listener reports a dead worker
             pickle.dump(pickle.dumps(tuple(call)), self.process.stdin)
             self.process.stdin.flush()
-        self.index, self.kill_at = index, math.inf if call.seconds is None else time.monotonic() + call.seconds + GRACE
+        self.index = index
+        self.kill_at = math.inf if call.seconds is None else time.monotonic() + call.seconds + GRACE
 
     def stop(self) -> int:
         self.process.kill()
@@ -94,7 +96,8 @@ def run_calls(
         while busy:
             worker, outcome = _next_ending(inbox, busy)
             busy.remove(worker)
-            idle += [worker] * (worker.process.poll() is None)
+            if worker.process.poll() is None:
+                idle.append(worker)
             index = worker.index
             fill()
             yield index, outcome

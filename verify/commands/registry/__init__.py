@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any
 
 from verify import limits
-from verify.commands.registry.options import OPTIONS, Option, flag, read_option
+from verify.commands.registry.options import OPTIONS, OUTPUTS, Option, flag, read_option
 from verify.errors import InputError, quoted, suggestion
 from verify.results import Result
 
@@ -59,7 +59,7 @@ class Command:
         return {option.name: option.default for option in fields(self.request) if option.init}
 
     def option(self, name: str) -> Option:
-        return self.own_options.get(name) or OPTIONS[name]
+        return self.own_options.get(name) or OPTIONS.get(name) or OUTPUTS[name]
 
     def read_request(self, given: Mapping[str, Any]) -> Any:
         given = {name: value for name, value in given.items() if value is not None}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, Literal
 
 from verify import limits
 from verify.errors import InputError, OverwriteError, quoted
@@ -13,11 +13,16 @@ from verify.inputs.source import as_source
 
 @dataclass(frozen=True)
 class Option:
-    """`placeholder` is None for a switch, and FILE for a path that a case file gives relative to itself."""
+    """`read` turns what was given into the request's value, or raises `InputError`.
+
+    `placeholder` is None for a switch, and FILE for a path, which a case file gives relative to itself.
+    An option that needs no flag is `positional`: "?" for one word, and "*" for many.
+    """
 
     read: Callable[[Any], Any]
     placeholder: str | None
     help: str
+    positional: Literal["?", "*"] | None = None
 
 
 def whole_number(least: int, most: int) -> Callable[[Any], int]:
@@ -79,7 +84,7 @@ def column_list(value: Any) -> tuple[str, ...]:
 
 OPTIONS = {
     "file": Option(
-        as_source, "FILE", "a table with one vector a row (CSV, TSV, text, .npy, .xlsx; - is standard input)"
+        as_source, "FILE", "a table with one vector a row (CSV, TSV, text, .npy, .xlsx; - is standard input)", "?"
     ),
     "header": Option(switch, None, "whether the first row holds column names, where the file leaves that open"),
     "skip": Option(whole_number(0, limits.TABLE_CELLS), "N", "pass over the first N lines of the file"),
@@ -89,7 +94,7 @@ OPTIONS = {
     ),
     "transpose": Option(switch, None, "the table has one vector a column"),
     "decimal": Option(one_of("point", "comma"), "MARK", "the decimal mark of a text file: point or comma"),
-    "sheet": Option(str, "NAME", "the sheet of a workbook, by name or by number from 1"),
+    "sheet": Option(column, "NAME", "the sheet of a workbook, by name or by number from 1"),
     "floats": Option(
         one_of("decimal", "binary"), "HOW", "read a float as its shortest decimal, or as its binary value"
     ),
@@ -118,8 +123,24 @@ OPTIONS = {
 }
 
 
+# Options that say where output goes, and that a case file therefore lacks.
+OUTPUTS = {
+    "json": Option(switch, None, "write one JSON document to standard output"),
+    "verbose": Option(switch, None, "show every step of the proof"),
+    "junit": Option(str, "FILE", "also write the results as JUnit XML"),
+    "certificate": Option(str, "FILE", "also make a certificate, for `check`, and write it to this file"),
+    "out": Option(str, "FILE", "the file to write"),
+    "format": Option(one_of("mermaid", "dot"), "NAME", "mermaid (the default) or dot"),
+    "plot": Option(str, "FILE", "draw the share of successes against N, as .png, .svg or .pdf"),
+    "scheduler": Option(str, "ADDRESS", "run the trials on this Dask cluster, not on the local cores"),
+}
+
+
 def flag(name: str) -> str:
-    return "FILE" if name == "file" else "--" + name.replace("_", "-")
+    """An option as messages name it. The Python API turns that into its keyword."""
+    if name in ("file", "statement", "kind"):
+        return name.upper()
+    return "--" + name.replace("_", "-")
 
 
 def read_option(name: str, value: Any, option: Option | None = None) -> Any:

@@ -19,7 +19,7 @@ class TableOptions(TableFormat):
 
     def refuse_table_options(self) -> None:
         for option in fields(TableFormat):
-            if getattr(self, option.name) is not None:
+            if getattr(self, option.name) != option.default:
                 raise InputError(f"{flag(option.name)} says how to read a file, and no file was given")
 
 
