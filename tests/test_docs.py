@@ -4,11 +4,14 @@ import doctest
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 
 import pytest
 from conftest import ROOT
 
 import verify
+from verify.maths.laws import families
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -53,9 +56,33 @@ def test_the_example_case_file(tmp_path):
     assert verify.run(tmp_path)[0].problems == ()
 
 
+def example(containing):
+    (block,) = (block for block in blocks(ROOT / "docs" / "extending.md", "python") if containing in block)
+    return block
+
+
+def test_the_example_law(monkeypatch):
+    monkeypatch.setitem(families.FAMILIES, "power", None)
+    exec(example("Family("), vars(families).copy())
+    for a in ("1/2", "3"):
+        power, beta = (verify.polys(law=law) for law in (f"power({a})", f"beta({a},1)"))
+        assert (dict(power.values), bool(power.notes)) == (dict(beta.values), a == "1/2")
+
+
+def test_the_example_command_needs_one_file(tmp_path):
+    shutil.copytree(ROOT / "verify", tmp_path / "verify")
+    (tmp_path / "verify" / "commands" / "entries.py").write_text(example("COMMAND ="), encoding="utf-8")
+    (tmp_path / "c.toml").write_text(
+        'command = "entries"\ndim = 3\ncopies = 2\nexpect = "proved"\n[values]\nentries = 20'
+    )
+    for words, shown in (("--help", "entries"), ("entries --dim 4", "20"), ("run c.toml", "1 passed")):
+        command = [sys.executable, "-m", "verify", *words.split()]
+        assert shown in subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=True).stdout
+
+
 def test_the_example_statement():
     module = {}
-    exec(*blocks(ROOT / "docs" / "adding-a-statement.md", "python"), module)
+    exec(example("STATEMENT ="), module)
     command = module["STATEMENT"].command
     result = command.run(command.read_request({"dim": 2}))
     assert (result.verdict, result.claims[0].equations) == ("checked", (49,))

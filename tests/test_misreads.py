@@ -62,6 +62,8 @@ def test_the_label_is_found(tmp_path, text):
     [
         ("a,b,c,out,class\n" + lines([*row, "low"] for row in LABEL_LAST), "--label", {"label": "out"}),
         ("target,a,b,c\n" + lines(LABEL_FIRST), "--label", {"label": 1}),
+        ("x,y,t,f\n" + lines(LABEL_LAST), "--label", {"label": "f"}),
+        ("# columns: label x1 x2 x3\n" + lines(LABEL_FIRST), "--label", {"label": 1}),
         ("x,y,z,f\n" + lines(LABEL_LAST), "--label", {"label": "f"}),
         ("# y then the inputs, 3 of them\n" + lines(LABEL_FIRST), "--label", {"label": 1}),
         (lines([*row, ""] for row in LABEL_LAST), "--label", {"label": 4}),
@@ -97,6 +99,13 @@ def test_a_float_keeps_every_digit(kind):
         result = verify.prop_4_7(law="exponential", dim=8, order=4, constant=kind(24.000000000000004))
         assert (result.verdict, exact_number(kind(0.1))) == ("refuted", Fraction(1, 10))
         assert exact_number(kind(0.1), binary=True) == Fraction(0.1)
+
+
+@pytest.mark.parametrize("timeout", [None, 30])
+def test_a_worker_knows_the_precision_of_mpmath(timeout):
+    with mpmath.workdps(50):
+        rows = [[mpmath.mpf("0.1"), mpmath.mpf("0.3")], [1, 3]]
+        assert verify.identify(rows, order=1, rank=1, timeout=timeout).verdict == "refuted"
 
 
 def test_a_long_float_keeps_every_digit():

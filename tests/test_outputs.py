@@ -38,6 +38,8 @@ def shell(script, folder):
         ("{verify} recover /dev/stdin --order 3 --out net.csv < net.csv", "already reads"),
         ("{verify} recover hard.csv --order 3 --out net.csv", "already reads"),
         ("{verify} recover net.csv --order 3 --out soft.csv", "already reads"),
+        ("{verify} kernel net.csv --order 2 --junit /dev/fd/3 3<>net.csv", "already reads"),
+        ("{verify} polys --junit " + "x" * 300, "too long"),
         ("{verify} run case.toml --junit empty", "already reads"),
         ("{verify} polys --certificate out --junit out", "already writes"),
         ("{verify} polys --certificate notes", "not a certificate"),

@@ -62,6 +62,9 @@ def saved(tmp_path):
         ",Unnamed: 0,a,b,c\n0,0,1,0.1,-3\n1,1,4,5,6.5",
         "index,a,b,c\n3,1,0.1,-3\n2,4,5,6.5",
         "```\n1,0.1,-3\n4,5,6.5\n```",
+        "i,j,l\n1,0.1,-3\n4,5,6.5",
+        "# id\tx 1\tx 2\tx 3\n1\t1\t0.1\t-3\n2\t4\t5\t6.5",
+        '# From R\n"V1" "V2" "V3"\n"7" 1 0.1 -3\n"2" 4 5 6.5',
         "h,i,l\n1,0.1,-3\n4,5,6.5",
         "größe,b,c\n1,0.1,-3\n4,5,6.5".encode("cp1252"),
     ],
@@ -104,6 +107,12 @@ def test_text_as_users_save_it(saved, text):
         ("# y a\n# b c\n1 2", "--skip"),
         ("Run 1\n1 0.1 -3\n4 5 6.5", "--skip"),
         ("My design\n1 2 3\n2 5 6", "--skip"),
+        ('"","X","a"\n"1",7,5\n"2",3,5', "column 2 may be an index"),
+        ('"4" 7 8\n"2" 5 4', "row name 4.*--columns"),
+        (",a,b\n0,1,0\n1,0,1\nTotal,1,1", "last row may be a Total"),
+        ("a,refractive_index\n1,1\n0,3\n1,2", "column 2 may be an index"),
+        ("a,b\n1,T\n2,F", "row 2, column 2"),
+        ("a,b\n1,phi\n2,tau", "row 2, column 2"),
         ("1,2;\n3,4;", "end in a semicolon"),
         ("x\n0,5\n1,5", "header does not match"),
         ("1,2\n4,nan", "row 2, column 2"),
@@ -285,6 +294,16 @@ def test_any_table_can_be_read_as_it_stands(saved, text, options):
 def test_an_option_that_does_not_fit_the_table(saved, text, options, cause):
     with pytest.raises(InputError, match=cause):
         cells(saved(text), **options)
+
+
+def test_one_column_with_decimal_commas(saved):
+    assert cells(saved("x\n1,5\n2,5"), decimal="comma") == cells(saved('"";"x"\n"1";1,5\n"2";2,5')) == [[1.5], [2.5]]
+
+
+def test_a_transposed_table_keeps_its_header(saved):
+    with pytest.raises(InputError, match="--columns"):
+        cells(saved("0,1,2\n5,6,7\n9,9,8"), transpose=True)
+    assert read(pd.DataFrame([[3, 24], [1, 0]], index=["y", "a"]), transpose=True).names == ["y", "a"]
 
 
 def test_an_array_has_no_index_and_a_frame_follows_the_rules_of_a_file():

@@ -15,7 +15,7 @@ def _text(result: Result, suffix: str) -> str | None:
     return "".join(",".join(row) + "\n" for row in [header, *rows])
 
 
-_CSV_START = rb"(approximate_)?weight,(approximate_)?w1\b"
+_CSV_START = rb"(approximate_)?weight,(approximate_)?w1(,(approximate_)?w\d+){0,200}(\n|,(approximate_)?w202)"
 _JSON_START = rb'\{"format": \d+, "version": "[^"]*", "order"'
 NETWORK = Export(
     name="a saved network", suffixes=(".csv", ".json"), mark=rb"\A(%s|%s)" % (_CSV_START, _JSON_START), text=_text

@@ -26,7 +26,8 @@ def array_grid(data: Any, transpose: bool) -> Grid:
     names = None
     if hasattr(data, "columns") and hasattr(data, "items"):
         # Column by column: a data frame's own conversion turns integers into floats.
-        names, columns = [str(name).strip() for name in data.columns], [column.to_numpy() for _, column in data.items()]
+        names = [str(name).strip() for name in (data.index if transpose else data.columns)]
+        columns = [column.to_numpy() for _, column in data.items()]
         data = np.column_stack(columns) if len({column.dtype for column in columns}) == 1 else list(zip(*columns))
     if np.ma.is_masked(data):
         raise InputError("it has masked entries")
@@ -42,6 +43,5 @@ def array_grid(data: Any, transpose: bool) -> Grid:
         data = np.fromiter((cell for row in rows for cell in row), dtype=object).reshape(len(rows), -1 if rows else 0)
     if data.ndim not in (1, 2) or data.size == 0:
         raise InputError(f"there are no numbers in rows and columns in an array of shape {data.shape}")
-    cells = np.asarray(data).reshape(len(data), -1)
-    cells, names = (cells.T, None) if transpose else (cells, names)
+    cells = np.asarray(data).reshape(len(data), -1).transpose((1, 0) if transpose else (0, 1))
     return Grid(cells, range(1, len(cells) + 1), range(1, cells.shape[1] + 1), names, is_array=names is None)

@@ -1,16 +1,20 @@
 """Which columns hold the vectors, and which the labels. Where that is open, the user is asked."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
+
+import numpy as np
 
 from verify.errors import InputError, quoted
 from verify.inputs.grid import Grid, is_blank, is_value, is_word, texts_of
-from verify.inputs.numbers import is_number, parse_number
 
 _UNNAMED = re.compile(r"|unnamed: ?0(\.\d+)?|\.\.\.1")
 _INDEX = re.compile(r"(.*[_ .])?(id|idx|index)|level_0|#")
-_PERHAPS_INDEX = re.compile(r"(.*[_ .])?(no|nr|num|number|row|sample|run|trial|obs|name|key)\.?|id_.*|.{3,}id")
+_PERHAPS_INDEX = re.compile(
+    r"(.*[_ .])?(no|nr|num|number|row|sample|run|trial|obs|name|key|subject|user)\.?(id)?|id_.*"
+)
 _LABEL = re.compile(r"y|labels?|target|output|response")
 
 
@@ -35,38 +39,40 @@ def listed_columns(grid: Grid, listed: Sequence[str], option: str) -> list[int]:
     return chosen
 
 
-def _row_numbers(cells: Iterable[Any]) -> list[int]:
+def _row_numbers(cells: Any) -> list[float]:
     """The cells in rising order if all are distinct whole numbers, none negative; and else nothing."""
-    numbers: set[int] = set()
-    for (text,) in (texts_of([cell]) for cell in cells):
-        number = parse_number(text) if is_number(text) else -1
-        if not isinstance(number, int) or number < 0 or number in numbers:
-            return []
-        numbers.add(number)
-    return sorted(numbers)
+    with suppress(ValueError, TypeError, OverflowError):
+        numbers = np.sort(np.asarray(cells, dtype=float))
+        if numbers[0] >= 0 and (numbers == np.floor(numbers)).all() and (numbers[1:] > numbers[:-1]).all():
+            return numbers.tolist()
+    return []
 
 
-def reason_to_skip(grid: Grid, column: int, *, vectors: bool) -> str | None:
-    """Why a column cannot be data, if it cannot. In a table of `vectors`, row numbers have no place."""
+def reason_to_skip(grid: Grid, column: int, is_first: bool, of_vectors: bool, fewest_rows: int) -> str | None:
+    """Why a column cannot be data, if it cannot. Among vectors, a first column that counts the rows is in doubt."""
     cells, name = grid.cells[:, column], grid.names[column].lower() if grid.names else None
-    if name is not None:
-        if _UNNAMED.fullmatch(name) and (column == 0 or name):
-            if all(text.isdecimal() or not is_value(text) for text in texts_of(cells)):
-                return "index column"
-        elif len(cells) > 1 and not all(map(is_blank, cells)):
-            names_rows = _INDEX.fullmatch(name) or _PERHAPS_INDEX.fullmatch(name)
-            texts = (cell for cell in cells if not is_blank(cell))
-            # Words with digits, such as EUR 12, may be meant as numbers.
-            if all(is_word(text) and (names_rows or not re.search(r"\d", text)) for text in texts):
-                return f"text column {quoted(name)}"
-    numbers = _row_numbers(cells) if name is not None or column == 0 else []
-    consecutive = bool(numbers) and numbers[-1] - numbers[0] == len(numbers) - 1
-    if name and consecutive and _INDEX.fullmatch(name):
+    if name is not None and re.fullmatch(r"(?i)total|sum|mean|average", str(cells[-1]).strip()):
+        raise InputError(f"its last row may be a {cells[-1]}; delete that, or list the columns to read with --columns")
+    unnamed = name is not None and _UNNAMED.fullmatch(name)
+    if unnamed and is_first and all(text.isdecimal() or not is_value(text) for text in texts_of(cells)):
         return "index column"
-    named_so = name is not None and (_UNNAMED.fullmatch(name) or _INDEX.fullmatch(name))
-    perhaps_named_so = name and numbers and _PERHAPS_INDEX.fullmatch(name)
-    counts_rows = column == 0 and consecutive and numbers[0] <= 1 and len(numbers) > 3 and name not in ("x0", "x1")
-    if named_so or (vectors and grid.cells.shape[1] > 1 and (perhaps_named_so or counts_rows)):
+    named_so = name and (_INDEX.fullmatch(name) or _PERHAPS_INDEX.fullmatch(name))
+    # A letter such as T, or words with digits such as EUR 12, may be meant as numbers.
+    remarks = (is_word(cell) and (named_so or re.fullmatch(r"\D{2,}", cell)) for cell in cells if not is_blank(cell))
+    if name and len(cells) > 1 and not all(map(is_blank, cells)) and all(remarks):
+        return f"text column {quoted(name)}"
+    numbers = _row_numbers(cells) if named_so or is_first else []
+    consecutive = bool(numbers) and numbers[-1] - numbers[0] == len(numbers) - 1
+    is_index = name and _INDEX.fullmatch(name)
+    if is_index and consecutive and (is_first or name == "id"):
+        return "index column"
+    counts_rows = consecutive and numbers[0] <= 1 and len(numbers) >= fewest_rows and name not in ("x0", "x1")
+    named_by_r = (grid.names or [])[: column + 1] == ["", "X"]  # the row names of a file that R saved twice
+    if (
+        unnamed
+        or is_index
+        or (of_vectors and grid.cells.shape[1] > 1 and numbers and (named_so or named_by_r or counts_rows))
+    ):
         raise InputError(f"column {grid.columns[column]} may be an index or data; list those to read with --columns")
     return None
 
@@ -77,13 +83,13 @@ def default_label(grid: Grid, chosen: list[int]) -> int:
     named_y = [j for j, name in enumerate(grid.names or []) if name == "y"] or [
         j for j, n in enumerate(names) if n == "y"
     ]
-    if len(named_y) == 1 and (named_y[0] == last or "z" not in names):
+    if len(named_y) == 1 and (named_y[0] == last or not {"x", "z"} & set(names)):
         return named_y[0]
     if named_y:
-        cause = "several columns are named y" if len(named_y) > 1 else "y may be a coordinate, like z"
+        cause = "several columns are named y" if len(named_y) > 1 else "y may be a coordinate"
     elif chosen[-1:] != [last] or (grid.names is None and len(grid.columns) > last + 1):
         cause = "no column is named y, and the last column is empty, or is not read as numbers"
-    elif any(map(_LABEL.fullmatch, names[:last])) or re.search(r"\b[yY]\b", grid.above):
+    elif any(map(_LABEL.fullmatch, names[:last] + re.findall(r"\w+", grid.above.lower()))):
         cause = "the header or the text above the table may name another column than the last"
     else:
         return last

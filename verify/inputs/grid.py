@@ -13,7 +13,7 @@ from verify.inputs.numbers import is_float, is_number
 
 _MISSING = re.compile(r"[+-]?(nan|na|n/a|null|none|inf|infinity|true|false|yes)|#[^ ]+", re.IGNORECASE)
 # Such as sqrt(2), pi/2 and the mistyped l2.5.
-_FORMULA = re.compile(r"(sqrt|exp|log|ln|sin|cos|tan|pi|[πeijlo]|[\W\d])++|\w+\([\W\d]+\)", re.IGNORECASE)
+_FORMULA = re.compile(r"(?i)e|(?=.*[\dpπt])(sqrt|exp|log|ln|sin|cos|tan|tau|ph?i|[πeijlo]|[\W\d])++|\w+\([\W\d]+\)")
 
 
 class Grid(NamedTuple):
@@ -70,7 +70,7 @@ def find_grid(rows: list[list[Any]], header: bool | None, transpose: bool = Fals
     if header or (header is None and (titles != texts or _has_pandas_header(body[:20], lines[0] + 1))):
         names, body, lines = texts_of(body[0]), body[1:], lines[1:]
     if not lines or (names and not names[-1]):
-        raise InputError("the header does not match the rows below it; --skip passes over lines above the table")
+        raise InputError("the header does not match its rows; use --skip with --columns, or else --decimal")
     above = " ".join(cells[titles].flat).strip()
     return Grid(body, [line + 1 for line in lines], range(used[0] + 1, cells.shape[1] + 1), names, above)
 
@@ -82,7 +82,7 @@ def _has_pandas_header(rows: np.ndarray[Any, Any], line: int) -> bool:
     restart = numbers.index(0, 1) if 0 in numbers[1:] else len(numbers)
     numbered = bool(below and numbers) and numbers == [*range(restart), *range(len(numbers) - restart)]
     if len(numbers) < len(first):  # it may have an empty cell above the index, and a column y
-        return numbered and len(numbers) + (first[0] == "") + ("y" in first) == len(first)
+        return numbered and len(numbers) + (first[0] == "") + ("y" in first or "Y" in first) == len(first)
     above_decimals = len(below) > 2 and all("." in text for row in below for text in row)
     if (numbered and 1 in numbers) or (above_decimals and len(numbers) > 1 and numbers == sorted(set(numbers))):
         shown = quoted(",".join(first))

@@ -61,14 +61,14 @@ def is_float(value: Any) -> bool:
     return isinstance(value, numbers.Real) and not isinstance(value, numbers.Rational)
 
 
-def precision(value: Any) -> int:
+def precision(value: Any, mpmath_bits: int | None = None) -> int:
     """The bits of a float's mantissa."""
     if hasattr(value, "_mpf_"):
-        return value.context.prec if hasattr(value, "context") else value._prec
+        return (mpmath_bits or value.context.prec) if hasattr(value, "context") else value._prec
     return sys.modules["numpy"].finfo(value.dtype).nmant + 1 if hasattr(value, "dtype") else 53
 
 
-def exact_number(value: Any, *, binary: bool = False) -> Exact:
+def exact_number(value: Any, *, binary: bool = False, mpmath_bits: int | None = None) -> Exact:
     """The exact value of a Python, numpy, sympy, mpmath or flint number.
 
     A float is the shortest decimal that gives it, unless `binary`. Its `str` is never used: print options shorten that.
@@ -84,7 +84,7 @@ def exact_number(value: Any, *, binary: bool = False) -> Exact:
     if value != value or value in (math.inf, -math.inf):
         raise InputError(f"{value} is not a finite number")
     if hasattr(value, "_mpf_"):
-        return _multiprecision(value._mpf_, precision(value), binary)
+        return _multiprecision(value._mpf_, precision(value, mpmath_bits), binary)
     if isinstance(value, float) and not binary:
         return parse_number(float.__repr__(value))
     if hasattr(value, "dtype") and not binary:

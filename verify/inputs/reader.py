@@ -37,7 +37,7 @@ def read_table(source: Source, how: TableFormat, holds: Holds = "vectors") -> Ta
             return _from_text(table, how, delimiter, plain=isinstance(grid.lines, range))
         if "sheet" in read and how.decimal is None:  # a number that is stored as text was typed in some locale
             decimal_mark([cell for cell in table.numbers.raw.flat if isinstance(cell, str) and is_number(cell)], ";")
-        return _from_values(table, how)
+        return _from_values(table, how, source.mpmath_bits)
     except InputError as error:
         raise InputError(f"{source.name}: {error}") from None
 
@@ -54,7 +54,7 @@ def _load(source: Source, how: TableFormat) -> tuple[Grid, str | None, dict[str,
     if how.sheet is not None:
         raise InputError("--sheet is for workbooks, and this is not one")
     if source.is_file and not content.startswith(b"\x93NUMPY"):
-        return *text_grid(decode(content), how.header, how.skip or 0, how.transpose), {}
+        return *text_grid(decode(content), how), {}
     if how.header or how.skip:
         raise InputError("an array has no header and no lines above it; leave out --header and --skip")
     return array_grid(load_npy(content) if content else source.content, how.transpose), None, {}
@@ -63,12 +63,17 @@ def _load(source: Source, how: TableFormat) -> tuple[Grid, str | None, dict[str,
 def _choose_columns(grid: Grid, how: TableFormat, holds: Holds) -> tuple[list[int], list[str]]:
     """The columns to read, and why each other one was left out unasked."""
     label = [] if how.label is None else listed_columns(grid, [how.label], "--label")
-    chosen, skipped = list(range(grid.cells.shape[1])), {}
+    chosen = list(range(grid.cells.shape[1]))
+    skipped: dict[int, str] = {}
     if how.columns is not None:
         chosen = listed_columns(grid, how.columns, "--columns")
     elif not grid.is_array:
-        reasons = {j: reason_to_skip(grid, j, vectors=holds != "numbers") for j in chosen if j not in label}
-        skipped = {j: reason for j, reason in reasons.items() if reason}
+        for j in chosen:
+            fewest_rows = 2 if how.transpose else 4  # transposed, a short header 0,1,2 is such a column
+            if j not in label and (
+                reason := reason_to_skip(grid, j, j == len(skipped), holds != "numbers", fewest_rows)
+            ):
+                skipped[j] = reason
         chosen = [j for j in chosen if j not in skipped]
     if holds == "labelled vectors":
         label = label or [default_label(grid, chosen)]
@@ -87,17 +92,15 @@ def _from_text(table: Table, how: TableFormat, delimiter: str, plain: bool) -> T
     if plain and how.decimal is None and delimiter != ";":
         return replace(table, numbers=Cells(texts, parse_number))
     distinct = dict.fromkeys(texts.flat)
-    if delimiter == ";" and texts.shape[1] == 1 and how.decimal is None and any("," in text for text in distinct):
-        raise InputError("its rows end in a semicolon, so its commas may separate cells; remove it, or use --decimal")
     commas = (how.decimal or decimal_mark(distinct, delimiter)) == "comma"
     swap = str.maketrans(",.", ".,") if commas else {}
     numbers = _converted(table, lambda text: parse_number(text.translate(swap)))
     return replace(table, numbers=Cells(numbers), read=table.read | {"decimal_commas": commas})
 
 
-def _from_values(table: Table, how: TableFormat) -> Table:
+def _from_values(table: Table, how: TableFormat, mpmath_bits: int | None = None) -> Table:
     cells, floats = table.numbers.raw, how.floats or "decimal"
-    convert = partial(exact_number, binary=floats == "binary")
+    convert = partial(exact_number, binary=floats == "binary", mpmath_bits=mpmath_bits)
     if cells.dtype.kind == "i":
         return table
     if cells.dtype.kind == "f" and np.abs(cells).max() < 2 ** min(precision(cells.flat[0]), 53):
@@ -107,7 +110,7 @@ def _from_values(table: Table, how: TableFormat) -> Table:
         return replace(table, numbers=Cells(exact_array(list(cells.flat), cells.shape)))
     numbers = _converted(table, convert)
     given = {divmod(k, cells.shape[1]): cell for k, cell in enumerate(cells.flat) if is_float(cell)}
-    rounded = [place for place, cell in given.items() if abs(numbers[place]) >= 2 ** precision(cell)]
+    rounded = [place for place, cell in given.items() if abs(numbers[place]) >= 2 ** precision(cell, mpmath_bits)]
     return replace(table, numbers=Cells(numbers), rounded=rounded, floats=floats if given else None)
 
 

@@ -22,10 +22,11 @@ _outputs: ContextVar[tuple[Path, ...]] = ContextVar("outputs", default=())
 
 @dataclass(frozen=True)
 class Source:
-    """`content` is the bytes of a file, or the caller's own rows."""
+    """`content` is the bytes of a file, or the caller's own rows. A worker must be told of mpmath's precision."""
 
     name: str
     content: Any = field(repr=False)
+    mpmath_bits: int | None = None
 
     @property
     def is_file(self) -> bool:
@@ -107,4 +108,4 @@ def as_source(value: Any) -> Source:
         value = list(value)
     if type(value).__module__.startswith(("flint", "sympy", "mpmath")) and hasattr(value, "tolist"):
         value = value.tolist()  # flint's matrices do not pickle, and mpmath's give their entries in one run
-    return Source("the given data", value)
+    return Source("the given data", value, sys.modules["mpmath"].mp.prec if "mpmath" in sys.modules else None)

@@ -11,11 +11,7 @@ from verify.exact.cells import Cells
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Exact numbers, and what was understood of their file.
-
-    `rounded` lists the positions of floats too large to have kept their last digits. `lines` and `columns` give
-    positions as the file has them.
-    """
+    """`lines` and `columns` are positions in the file. `rounded` lists floats too large to keep their last digits."""
 
     source: str
     numbers: Cells

@@ -4,12 +4,14 @@ import csv
 import io
 import re
 from collections.abc import Collection
+from itertools import islice
 
 import numpy as np
 
 from verify import limits
 from verify.errors import InputError, quoted
 from verify.inputs.grid import Grid, find_grid, is_text
+from verify.inputs.source import TableFormat
 
 SAVETXT = r"-?+[0-9]\.[0-9]{18}e[+-][0-9]{2,3}+"
 _INTEGER = r"-?+[0-9]{1,18}+"
@@ -19,21 +21,23 @@ _COMMENT = re.compile(r"```| *#(?![,;\t]|[A-Z/0]{2,}[!?]?([,;\s]|$))")
 _FIRST_LINES, _LONG_TEXT = 60, 100_000
 
 
-def text_grid(text: str, header: bool | None, skip: int, transpose: bool) -> tuple[Grid, str]:
+def text_grid(text: str, how: TableFormat) -> tuple[Grid, str]:
     """The table, and the mark between its cells."""
     if "\0" in text:
         raise InputError("it is not UTF-8 text (is it UTF-16, or binary?); save it as CSV UTF-8, .xlsx or .npy")
     lines = io.StringIO(text, newline=None).read().split("\n")
-    lines[:skip] = [""] * min(skip, len(lines))
+    lines[: how.skip or 0] = [""] * min(how.skip or 0, len(lines))
     comments = {number: line for number, line in enumerate(lines, 1) if line[:1] in "#` " and _COMMENT.match(line)}
     for number in comments:
         lines[number - 1] = ""
     last = [re.sub(r'"[^"]*"', "", line) for line in lines[-200:] if line.strip()][-2:] or [text]
-    delimiter = next((mark for mark in ";\t," if mark in last[-1] and (mark in last[0] or mark == ",")), " ")
-    if transpose:
-        return find_grid(_split(lines, delimiter), header, transpose), delimiter
-    grid = _long_grid(lines, delimiter, header) if len(text) > _LONG_TEXT else None
-    return _with_comments(grid or find_grid(_split(lines, delimiter), header), comments, header), delimiter
+    marks = ";\t" if how.decimal == "comma" and '"' not in text.split("\n", 1)[-1] else ";\t,"
+    delimiter = next((mark for mark in marks if mark in last[-1] and (mark in last[0] or mark == ",")), " ")
+    if how.decimal is None and re.fullmatch(r"[^;]*,[^;]*;\s*", last[-1]):
+        raise InputError("its rows end in a semicolon, so its commas may separate cells; remove it, or use --decimal")
+    quick = _long_grid(lines, delimiter, how.header) if len(text) > _LONG_TEXT and not how.transpose else None
+    grid = quick or find_grid(_split(lines, delimiter), how.header, how.transpose)
+    return grid if how.transpose else _with_comments(grid, comments, how.header), delimiter
 
 
 def _split(lines: list[str], delimiter: str) -> list[list[str]]:
@@ -45,8 +49,11 @@ def _split(lines: list[str], delimiter: str) -> list[list[str]]:
     except csv.Error as error:
         raise InputError(f"row {reader.line_num}: {error}") from None
     # R's write.table quotes the names of rows and of columns, and gives the former no header cell.
-    if len(rows) > 1 and len(rows[0]) == len(rows[1]) - 1 and re.match(r'".*"\n"[^"]*"[^"]*$', "\n".join(lines[:2])):
-        rows[0].insert(0, "")
+    first, second = [*islice((number for number, row in enumerate(rows) if row), 2), -1, -1][:2]
+    if len(rows[first]) == len(rows[second]) - 1 and lines[first][:1] == lines[second][:1] == '"':
+        rows[first].insert(0, "")
+    elif len(rows[first]) > 1 and re.fullmatch(r'"[0-9]+"[^"]+', lines[first]):
+        rows[first][0] = f"row name {rows[first][0]}"
     return rows
 
 
@@ -70,7 +77,9 @@ def _long_grid(lines: list[str], delimiter: str, header: bool | None) -> Grid | 
 def _with_comments(grid: Grid, comments: dict[int, str], header: bool | None) -> Grid:
     """numpy writes its header as a comment."""
     above = {number: line.strip("# ") for number, line in comments.items() if number < grid.lines[0]}
-    split = {number: re.split(r"\s*[,;\t]\s*" if "," in line else r"[;\s]+", line) for number, line in above.items()}
+    split = {
+        number: re.split(r" *[,;\t] *" if set(line) & set(",;\t") else " +", line) for number, line in above.items()
+    }
     headers = [number for number, names in split.items() if len(names) == grid.cells.shape[1] and is_text(names)]
     if headers and grid.names is None and header is None:
         if len(headers) > 1 and grid.cells.shape[1] > 1:

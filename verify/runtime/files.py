@@ -59,9 +59,16 @@ def writing(*outputs: tuple[PathLike | None, Kind]) -> Iterator[None]:
     """Refuse, before any work is done, an output that cannot be written or that would destroy something."""
     paths: list[Path] = []
     for output, kind in outputs:
-        if output is not None and not is_stream(path := Path(output)):
-            _require_writable(path, kind)
-            paths.append(path)
+        if output is None:
+            continue
+        path = Path(output)
+        try:
+            if not is_stream(path):
+                _require_writable(path, kind)
+            if path.is_file() or not is_stream(path):
+                paths.append(path)
+        except (OSError, RuntimeError) as error:  # the latter for a loop of links
+            raise InputError(f"cannot write {path}: {getattr(error, 'strerror', error)}") from None
     with never_reading(paths):
         yield
 
