@@ -10,7 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import verify
+from verify import costs
+from verify.errors import OutOfTimeError
 from verify.exact.field import fields
+from verify.numeric import search
 
 
 def label(terms, x, order):
@@ -179,3 +182,51 @@ def test_files_in_and_out(cli, tmp_path):
 )
 def test_rows_that_no_tensor_fits_are_named(rows, cause):
     assert cause in verify.recover(rows, order=2).scope
+
+
+def causes(result):
+    return [claim.cause for claim in result.claims]
+
+
+def in_sevenths(rows, written):
+    return [[*x, written(y / 7)] for *x, y in rows]
+
+
+PARALLEL_ROWS = [*inputs(5, 30), *inputs(5, 1, scale=2)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "cause"),
+    [
+        (in_sevenths(data(TEACHER, 3, inputs(5, 30)), "{:.2f}".format), {}, "rounding"),
+        (in_sevenths(data(TEACHER, 3, PARALLEL_ROWS), "{:.4g}".format), {}, "rounding"),
+        ([*data(TEACHER, 3, inputs(5, 30)), [*inputs(5, 1)[0], 10**6]], {}, "no_fit"),
+        (data(TEACHER, 3, inputs(5, 20)), {"rank": 1}, "no_fit"),
+        ([[1, 0, 1], [0, 0, 1]], {}, "no_fit"),
+        (data(TEACHER, 3, inputs(5, 8)), {}, "too_few_rows"),
+    ],
+)
+def test_every_claim_says_why_there_is_no_exact_network(rows, options, cause):
+    result = verify.recover(rows, order=3, **options)
+    assert causes(result) == [cause] * 3
+    assert result.claim("minimal").scope == "Not checked, because no exact network was found."
+
+
+def test_a_search_that_runs_out_of_time_says_so(monkeypatch):
+    def out_of_time(*_):
+        raise OutOfTimeError
+
+    monkeypatch.setattr(search, "anneal", out_of_time)
+    assert causes(verify.recover(data(TEACHER, 3, inputs(5, 20)), order=3)) == ["timeout"] * 3
+
+
+def test_a_proof_beyond_the_allowance_is_a_timeout_only_when_it_is_required(monkeypatch):
+    monkeypatch.setattr(costs, "allowance", lambda: 1.0)
+    result = verify.recover(data(TEACHER, 3, inputs(5, 20)), order=3, require="minimal")
+    assert causes(result) == [None, "timeout", "out_of_reach"]
+    assert "--require unique" in result.claim("unique").scope
+
+
+def test_as_many_rows_as_parameters_are_too_few_to_prove_uniqueness():
+    result = verify.recover(data([(1, [1, 2, 3])], 3, inputs(3, 3)), order=3, require="unique")
+    assert causes(result) == [None, None, "too_few_rows"]

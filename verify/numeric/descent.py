@@ -6,12 +6,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from verify.clock import checkpoint
-from verify.exact.arrays import Array
+from verify.exact.arrays import Mask, Positions
+from verify.numeric.arrays import FloatArray
 
 # With more unknowns than this, conjugate gradients beat forming the normal equations.
 DIRECT_UNKNOWNS = 130
 # A relative residual below this is zero as far as floats can tell.
 FLOAT_ZERO = 2e-14
+# Added to a divisor, or under a logarithm, that may be zero.
+TINY = 1e-300
+
+_GRADIENT_STEPS_A_DIGIT = 20
+# The first and the least damping, as shares of a typical diagonal entry of the normal equations.
+_FIRST_DAMPING = 0.05
+_LEAST_DAMPING = 1e-13
+# A step that does not lower the loss is tried again with more damping, up to this many times in all.
+_TRIES_A_STEP = 12
+_SLOW_STEPS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,117 +32,206 @@ class Data:
     The orthonormal columns of `ignored` span what other terms can absorb; they are projected out of every residual.
     """
 
-    x: Array
-    y: Array
+    x: FloatArray
+    y: FloatArray
     order: int
-    ignored: Array | None = None
+    ignored: FloatArray | None = None
 
-    def project(self, values: Array) -> Array:
-        return values if self.ignored is None else values - self.ignored @ (self.ignored.T @ values)
+    @property
+    def count(self) -> int:
+        return len(self.x)
+
+    @property
+    def dim(self) -> int:
+        return self.x.shape[1]
+
+    def project(self, values: FloatArray) -> FloatArray:
+        if self.ignored is None:
+            return values
+        return values - self.ignored @ (self.ignored.T @ values)
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """`error` is the root mean square of the residual."""
+    """A row w_j of `vectors` and a sign s_j for each term. `error` is the root mean square of the residual."""
 
-    vectors: Array
-    signs: Array
+    vectors: FloatArray
+    signs: FloatArray
     error: float = 1.0
 
     @property
     def width(self) -> int:
         return len(self.signs)
 
-    def keeping(self, terms: Array) -> "Fit":
+    @property
+    def unknowns(self) -> int:
+        return self.vectors.size
+
+    def keeping(self, terms: Positions | Mask) -> "Fit":
         return Fit(self.vectors[terms], self.signs[terms], self.error)
+
+    def first(self, width: int) -> "Fit":
+        """The first `width` terms, or all if there are fewer."""
+        return self.keeping(np.arange(min(width, self.width)))
 
     def joined(self, other: "Fit") -> "Fit":
         return Fit(np.vstack([self.vectors, other.vectors]), np.concatenate([self.signs, other.signs]), self.error)
 
 
+def root_mean_square(values: FloatArray) -> float:
+    return float(np.sqrt(np.mean(values**2)))
+
+
 class Linearisation:
     """The residual at a fit, and its Jacobian, whose column (j, k) is `slopes[:, j]`·x[:, k]."""
 
-    def __init__(self, data: Data, vectors: Array, signs: Array) -> None:
-        inner, powers = data.x @ vectors.T, np.broadcast_to(signs, (len(data.x), len(signs)))
+    def __init__(self, data: Data, vectors: FloatArray, signs: FloatArray) -> None:
+        inner = data.x @ vectors.T
+        # s_j·⟨w_j, x_i⟩^(ℓ−1), which both the outputs and their derivatives need.
+        powers = np.broadcast_to(signs, inner.shape)
         for _ in range(data.order - 1):
             powers = powers * inner
-        self.data, self.slopes = data, data.order * powers
+        self.data = data
+        self.slopes: FloatArray = data.order * powers
         self.residual = data.project(np.einsum("ij,ij->i", powers, inner) - data.y)
-        self._normal: Array | None = None
+        self._normal_matrix: FloatArray | None = None
 
-    def jacobian(self, scales: Array) -> Array:
+    def jacobian(self, scales: FloatArray) -> FloatArray:
+        """With the columns of each term divided by its scale."""
         columns = (self.slopes / scales)[:, :, None] * self.data.x[:, None, :]
         return self.data.project(columns.reshape(len(columns), -1))
 
-    def scales(self) -> Array:
-        """For each term, about the length of its columns."""
+    def scales(self) -> FloatArray:
+        """For each term, about the length of its columns. Neither it nor its square is zero."""
         return np.sqrt(np.einsum("ij,ij->j", self.slopes, self.slopes)) + 1e-150
 
-    def solve(self, scales: Array, residual: Array, pull: Array | float, damping: float, tolerance: float) -> Array:
-        """The step that minimises ‖J·step − residual‖² + damping·‖scales·step‖² − 2⟨pull, step⟩."""
-        x, slopes = self.data.x, self.slopes / scales
-        gradient = (slopes * residual[:, None]).T @ x + pull / scales[:, None]
+    def solve(
+        self, scales: FloatArray, residual: FloatArray, *, pull: FloatArray | float, damping: float, tolerance: float
+    ) -> FloatArray:
+        """The step that minimises ‖J·step − residual‖² + damping·‖scales·step‖² − 2⟨pull, step⟩.
+
+        Every call on one linearisation must give the same `scales`, because the normal equations are kept.
+        """
+        slopes = self.slopes / scales
+        gradient = (slopes * residual[:, None]).T @ self.data.x + pull / scales[:, None]
         if gradient.size > DIRECT_UNKNOWNS:
+            scaled_step = self._solve_iteratively(slopes, gradient, damping, tolerance)
+        else:
+            scaled_step = self._solve_directly(scales, gradient, damping)
+        return scaled_step / scales[:, None]
 
-            def normal(step: Array) -> Array:
-                change = self.data.project(np.einsum("ij,ij->i", slopes, x @ step.T))
-                return (slopes * change[:, None]).T @ x + damping * step
-
-            diagonal = np.einsum("ij,ij->j", slopes, slopes)[:, None] + damping
-            return _conjugate_gradients(normal, gradient, diagonal, tolerance) / scales[:, None]
-        if self._normal is None:
+    def _solve_directly(self, scales: FloatArray, gradient: FloatArray, damping: float) -> FloatArray:
+        if self._normal_matrix is None:
             jacobian = self.jacobian(scales)
-            self._normal = jacobian.T @ jacobian
-        damped = self._normal.copy()
-        damped.flat[:: len(damped) + 1] += damping
-        return np.linalg.solve(damped, gradient.ravel()).reshape(gradient.shape) / scales[:, None]
+            self._normal_matrix = jacobian.T @ jacobian
+        damped = self._normal_matrix.copy()
+        diagonal = slice(None, None, len(damped) + 1)
+        damped.flat[diagonal] += damping
+        return np.linalg.solve(damped, gradient.ravel()).reshape(gradient.shape)
+
+    def _solve_iteratively(
+        self, slopes: FloatArray, gradient: FloatArray, damping: float, tolerance: float
+    ) -> FloatArray:
+        x = self.data.x
+
+        def times_normal_matrix(step: FloatArray) -> FloatArray:
+            change = self.data.project(np.einsum("ij,ij->i", slopes, x @ step.T))
+            return (slopes * change[:, None]).T @ x + damping * step
+
+        diagonal = np.einsum("ij,ij->j", slopes, slopes)[:, None] + damping
+        return _conjugate_gradients(times_normal_matrix, gradient, diagonal, tolerance)
 
 
-def _conjugate_gradients(apply: Callable[[Array], Array], right: Array, diagonal: Array, tolerance: float) -> Array:
-    solution, remainder, direction = np.zeros_like(right), right.copy(), right / diagonal
-    size = first = np.vdot(remainder, direction)
-    for _ in range(int(20 * -np.log10(tolerance))):
-        image = apply(direction)
-        if size <= first * tolerance**2 or (curvature := np.vdot(direction, image)) <= 0:
+def _conjugate_gradients(
+    times_matrix: Callable[[FloatArray], FloatArray], right: FloatArray, diagonal: FloatArray, tolerance: float
+) -> FloatArray:
+    """Solve a positive definite system to a relative `tolerance`, with its `diagonal` as the preconditioner."""
+    solution = np.zeros_like(right)
+    remainder = right.copy()
+    direction = right / diagonal
+    size = np.vdot(remainder, direction)
+    small_enough = size * tolerance**2
+    digits = -np.log10(tolerance)
+    for _ in range(int(_GRADIENT_STEPS_A_DIGIT * digits)):
+        if size <= small_enough:
+            break
+        image = times_matrix(direction)
+        curvature = np.vdot(direction, image)
+        if curvature <= 0:
             break
         solution += size / curvature * direction
         remainder -= size / curvature * image
         scaled = remainder / diagonal
-        size, previous = np.vdot(remainder, scaled), size
-        direction = scaled + size / previous * direction
+        previous_size = size
+        size = np.vdot(remainder, scaled)
+        direction = scaled + size / previous_size * direction
     return solution
+
+
+class _Point(Linearisation):
+    """A point on the way down, with its loss ‖residual‖² + penalty·‖w‖²."""
+
+    def __init__(self, data: Data, vectors: FloatArray, signs: FloatArray, penalty: float) -> None:
+        super().__init__(data, vectors, signs)
+        self.vectors = vectors
+        self.signs = signs
+        self.penalty = penalty
+        self.squared_error = float(self.residual @ self.residual)
+        self.loss = self.squared_error + penalty * np.vdot(vectors, vectors)
+
+    def damping_scales(self) -> FloatArray:
+        """Without a ridge each term is damped on its own scale, so that a small one moves as freely as a large one."""
+        return np.ones(len(self.signs)) if self.penalty else self.scales()
+
+    def typical_diagonal(self, scales: FloatArray) -> float:
+        """About the mean diagonal entry of the normal equations."""
+        return np.mean((self.slopes / scales) ** 2) * np.vdot(self.data.x, self.data.x) / self.data.dim
+
+    def first_damping(self) -> float:
+        """As a share of the typical diagonal entry. A start that is already close needs little."""
+        if self.penalty:
+            return _FIRST_DAMPING
+        return min(_FIRST_DAMPING, self.squared_error / self.data.count)
+
+    def after_step(self, scales: FloatArray, damping: float) -> "_Point":
+        # A fit with a ridge is only a stage on the way, so its steps can be rougher.
+        tolerance = 0.1 if self.penalty else 0.02
+        pull = self.penalty * self.vectors
+        step = self.solve(scales, self.residual, pull=pull, damping=damping + self.penalty, tolerance=tolerance)
+        return _Point(self.data, self.vectors - step, self.signs, self.penalty)
 
 
 @np.errstate(all="ignore")
 def descend(data: Data, start: Fit, *, ridge: float = 0, patience: float = 1e-2, steps: int = 100) -> Fit:
     """Minimise mean(residual²) + ridge·‖w‖². Stops after two steps that each gain less than the share `patience`."""
-    vectors, signs, count = start.vectors, start.signs, len(data.x)
-    ridge *= count
-    here = Linearisation(data, vectors, signs)
-    loss, damping, slow = here.residual @ here.residual + ridge * np.vdot(vectors, vectors), 0.0, 0
-    for _ in range(steps if start.width else 0):
+    here = _Point(data, start.vectors, start.signs, ridge * data.count)
+    if start.width:
+        here = _walk_down(here, patience, steps)
+    return Fit(here.vectors, here.signs, root_mean_square(here.residual))
+
+
+def _walk_down(here: _Point, patience: float, steps: int) -> _Point:
+    negligible_loss = here.data.count * (FLOAT_ZERO / 10) ** 2
+    scales = here.damping_scales()
+    typical = here.typical_diagonal(scales)
+    damping = typical * here.first_damping()
+    slow_steps = 0
+    for _ in range(steps):
         checkpoint()
-        # Without a ridge each term is damped on its own scale, so that a small one moves as freely as a large one.
-        scales = np.ones(len(signs)) if ridge else here.scales()
-        if damping == 0:
-            typical = np.mean((here.slopes / scales) ** 2) * np.vdot(data.x, data.x) / data.x.shape[1]
-            # A start that is already close needs little damping.
-            damping = typical * (0.05 if ridge else min(0.05, here.residual @ here.residual / count))
-        damping = max(damping, 1e-13 * typical, 1e-300)
-        for _ in range(12):
-            moved = vectors - here.solve(
-                scales, here.residual, ridge * vectors, damping + ridge, 0.1 if ridge else 0.02
-            )
-            there = Linearisation(data, moved, signs)
-            if (new_loss := there.residual @ there.residual + ridge * np.vdot(moved, moved)) < loss:
+        damping = max(damping, _LEAST_DAMPING * typical, TINY)
+        for _ in range(_TRIES_A_STEP):
+            there = here.after_step(scales, damping)
+            if there.loss < here.loss:
                 break
             damping *= 4
         else:
-            break
-        slow = slow + 1 if new_loss > loss * (1 - patience) else 0
-        damping /= 3 if new_loss > loss / 10 else 10
-        vectors, here, loss = moved, there, new_loss
-        if slow == 2 or loss < count * (FLOAT_ZERO / 10) ** 2:
-            break
-    return Fit(vectors, signs, float(np.sqrt(np.mean(here.residual**2))))
+            return here
+        is_slow = there.loss > here.loss * (1 - patience)
+        slow_steps = slow_steps + 1 if is_slow else 0
+        if slow_steps == _SLOW_STEPS or there.loss < negligible_loss:
+            return there
+        # A tenfold gain shows that the linear model is good, and the damping can go quickly.
+        damping /= 3 if there.loss > here.loss / 10 else 10
+        here = there
+        scales = here.damping_scales()
+    return here

@@ -9,56 +9,98 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from verify.exact.arrays import Array
-from verify.numeric.descent import Data, Fit, descend
+from verify.numeric.arrays import FloatArray
+from verify.numeric.descent import TINY, Data, Fit, descend
 
 # A fit this close is a solution of the equations, or else off by a term too small for floats to see.
 NEAR_ZERO = 1e-11
 # A fit this close may be off by noise, or by small terms that the ridge hid.
 CLOSE = 0.03
-_FIRST_RIDGE, _LAST_RIDGE, _SPARE_TERMS = 0.15, 2e-3, 4
+
+# An annealing ends at the last ridge, at this error, or after this many levels.
+_FIRST_RIDGE = 0.15
+_LAST_RIDGE = 2e-3
+_ANNEALED_ERROR = 1e-2
+_LEVELS = 40
+_SPARE_TERMS = 4
+_STEPS_WITH_A_RIDGE = 30
+# As shares of the error: the size of a spare term as it joins, and the size below which a term has died out.
+_SPARE_SIZE = 0.3
+_DEAD_SIZE = 0.01
+# A level that leaves more than this share of the error has stalled, and the ridge is halved.
+_STALLED = 0.7
+_SMALL_DIM = 12
+
+# Only a fit this close is worth narrowing.
+_NARROWING_ERROR = 1e-3
+_PARALLEL_COSINE = 0.99
+_DEPENDENT_EIGENVALUE = 1e-4
+# A thorough narrowing tries to drop each of this many of the smallest terms.
+_THOROUGH_TERMS = 4
+_HOPS_A_RESTART = 4
 
 
 def random_terms(data: Data, count: int, size: float, generator: np.random.Generator) -> Fit:
     """Terms whose outputs are about `size`, with alternating signs."""
-    vectors = generator.normal(size=(count, data.x.shape[1]))
+    vectors = generator.normal(size=(count, data.dim))
     vectors *= size ** (1 / data.order) / np.linalg.norm(vectors, axis=1, keepdims=True)
-    return Fit(vectors, np.resize([1.0, -1.0], count) * generator.choice([1, -1]))
+    first_sign = generator.choice([1, -1])
+    return Fit(vectors, np.resize([1.0, -1.0], count) * first_sign)
 
 
-def _sizes(data: Data, fit: Fit) -> Array:
+def _sizes(data: Data, fit: Fit) -> FloatArray:
     return np.linalg.norm(fit.vectors, axis=1) ** data.order
+
+
+def size_spread(data: Data, fit: Fit) -> int:
+    """By how many bits the largest term exceeds the smallest."""
+    bits = np.log2(np.linalg.norm(fit.vectors, axis=1) + TINY) * data.order
+    return int(bits.max() - bits.min())
 
 
 def by_size(data: Data, fit: Fit) -> Fit:
     """The largest term first. At order 2 the terms are first made orthogonal, which shows the matrix's rank."""
     if data.order == 2 and fit.width:
-        basis, triangle = np.linalg.qr(fit.vectors.T)
-        values, rotation = np.linalg.eigh(triangle * fit.signs @ triangle.T)
-        fit = Fit((basis @ rotation * np.sqrt(np.abs(values))).T, np.where(values < 0, -1.0, 1.0), fit.error)
+        fit = _orthogonalised(fit)
     return fit.keeping(np.argsort(-_sizes(data, fit)))
+
+
+def _orthogonalised(fit: Fit) -> Fit:
+    """The matrix Σ s_j·w_j·w_jᵀ, written in its eigenvectors."""
+    basis, triangle = np.linalg.qr(fit.vectors.T)
+    values, rotation = np.linalg.eigh((triangle * fit.signs) @ triangle.T)
+    vectors = (basis @ rotation) * np.sqrt(np.abs(values))
+    return Fit(vectors.T, np.where(values < 0, -1.0, 1.0), fit.error)
 
 
 def anneal(data: Data, most: int, generator: np.random.Generator) -> Fit:
     """A fit with up to a few more than `most` terms, the largest first."""
-    fit, strength, spares = random_terms(data, 0, 1, generator), _FIRST_RIDGE, 2
-    # A small problem is cheap to start again, and a large one repays following each level to its end.
-    patience = 0.08 if data.x.shape[1] <= 12 else 0.01
-    for _ in range(40):
+    fit = random_terms(data, 0, 1, generator)
+    strength = _FIRST_RIDGE
+    spares = 2
+    for _ in range(_LEVELS):
         before = fit
-        added = random_terms(data, max(min(spares, most + _SPARE_TERMS - fit.width), 0), 0.3 * fit.error, generator)
-        fit = by_size(
-            data,
-            descend(
-                data, fit.joined(added), ridge=strength * fit.error ** (2 - 2 / data.order), patience=patience, steps=30
-            ),
-        )
-        fit = fit.keeping(_sizes(data, fit) > 0.01 * fit.error)
-        spares = max(_SPARE_TERMS, fit.width // (2 if fit.width - before.width >= spares - 1 else 4))
-        strength /= 2 if fit.error > 0.7 * before.error else 1
-        if fit.error < 1e-2 or strength < _LAST_RIDGE:
+        room = max(most + _SPARE_TERMS - before.width, 0)
+        fit = _one_level(data, before, min(spares, room), strength, generator)
+        # While nearly all spare terms survive, the true width is still far off, and more of them are added.
+        nearly_all_survived = fit.width - before.width >= spares - 1
+        spares = max(_SPARE_TERMS, fit.width // 2 if nearly_all_survived else fit.width // 4)
+        if fit.error > _STALLED * before.error:
+            strength /= 2
+        if fit.error < _ANNEALED_ERROR or strength < _LAST_RIDGE:
             break
     return fit
+
+
+def _one_level(data: Data, fit: Fit, spares: int, strength: float, generator: np.random.Generator) -> Fit:
+    """Add spare terms, descend under a ridge, and drop the terms that died out."""
+    wider = fit.joined(random_terms(data, spares, _SPARE_SIZE * fit.error, generator))
+    # With this ridge, a term as large as the error costs the share `strength` of the squared error.
+    ridge = strength * fit.error ** (2 - 2 / data.order)
+    # A small problem is cheap to start again, and a large one repays following each level to its end.
+    patience = 0.08 if data.dim <= _SMALL_DIM else 0.01
+    settled = by_size(data, descend(data, wider, ridge=ridge, patience=patience, steps=_STEPS_WITH_A_RIDGE))
+    return settled.keeping(_sizes(data, settled) > _DEAD_SIZE * settled.error)
 
 
 def candidates(data: Data, most: int, generator: np.random.Generator) -> Iterator[Fit]:
@@ -66,57 +108,80 @@ def candidates(data: Data, most: int, generator: np.random.Generator) -> Iterato
     fit = anneal(data, most, generator)
     if fit.width == 0:
         fit = random_terms(data, 1, 1, generator)
-    # The true terms end where the sizes drop most; past the last one comes the residual.
-    sizes = np.append(_sizes(data, fit), fit.error + 1e-300)
+    for width in _likely_widths(data, fit, most):
+        yield narrowed(data, descend(data, fit.first(width)))
+
+
+def _likely_widths(data: Data, fit: Fit, most: int) -> list[int]:
+    """The true terms end where the sizes drop most; past the last one comes the residual."""
+    sizes = np.append(_sizes(data, fit), fit.error + TINY)
     drops = (sizes[:-1] / sizes[1:])[:most]
-    for width in dict.fromkeys([*(np.argsort(-drops)[:2] + 1).tolist(), len(drops)]):
-        yield narrowed(data, descend(data, fit.keeping(np.arange(width))))
+    widths = [int(last_term) + 1 for last_term in np.argsort(-drops)[:2]]
+    if len(drops) not in widths:
+        widths.append(len(drops))
+    return widths
 
 
 def narrowed(data: Data, fit: Fit, *, thorough: bool = False) -> Fit:
     """Drop terms for as long as the fit stays as good. Only those that look spare are tried, unless `thorough`."""
-    while fit.width > 1 and fit.error < 1e-3:
-        ordered = by_size(data, fit)
-        kept = (np.delete(np.arange(ordered.width), spare) for spare in _spare_terms(data, ordered, thorough))
-        trials = (descend(data, ordered.keeping(terms)) for terms in kept if len(terms))
-        if ordered.width < fit.width:
-            fit = ordered
-        elif fewer := next((trial for trial in trials if trial.error <= max(2 * fit.error, NEAR_ZERO)), None):
-            fit = fewer
-        else:
+    while fit.width > 1 and fit.error < _NARROWING_ERROR:
+        fewer = _with_fewer_terms(data, fit, thorough)
+        if fewer is None:
             break
+        fit = fewer
     return fit
+
+
+def _with_fewer_terms(data: Data, fit: Fit, thorough: bool) -> Fit | None:
+    ordered = by_size(data, fit)
+    if ordered.width < fit.width:  # a matrix has at most d orthogonal terms
+        return ordered
+    for spare in _spare_terms(data, ordered, thorough):
+        kept = np.delete(np.arange(ordered.width), spare)
+        if len(kept) == 0:
+            continue
+        trial = descend(data, ordered.keeping(kept))
+        if trial.error <= max(2 * fit.error, NEAR_ZERO):
+            return trial
+    return None
 
 
 def _spare_terms(data: Data, fit: Fit, thorough: bool) -> Iterator[list[int]]:
     """One or both of two parallel terms; or the smallest, if it is negligible or the vectors are dependent."""
-    unit = fit.vectors / (np.linalg.norm(fit.vectors, axis=1, keepdims=True) + 1e-300)
-    cosines = np.triu(np.abs(unit @ unit.T), 1)
-    if cosines.max() > 0.99:
-        first, second = divmod(int(cosines.argmax()), fit.width)
-        yield from ([second], [first, second])
-    dependent = data.order > 2 and np.linalg.eigvalsh(unit @ unit.T)[0] < 1e-4
-    if thorough or dependent or _sizes(data, fit)[-1] < 100 * max(fit.error, NEAR_ZERO):
-        yield from ([fit.width - 1 - back] for back in range(min(fit.width, 4) if thorough else 1))
+    unit = fit.vectors / (np.linalg.norm(fit.vectors, axis=1, keepdims=True) + TINY)
+    gram = unit @ unit.T
+    cosines = np.triu(np.abs(gram), 1)
+    if cosines.max() > _PARALLEL_COSINE:
+        larger, smaller = divmod(int(cosines.argmax()), fit.width)
+        yield [smaller]
+        yield [larger, smaller]
+    if thorough:
+        for term in range(fit.width)[::-1][:_THOROUGH_TERMS]:
+            yield [term]
+        return
+    dependent = data.order > 2 and np.linalg.eigvalsh(gram)[0] < _DEPENDENT_EIGENVALUE
+    negligible = _sizes(data, fit)[-1] < 100 * max(fit.error, NEAR_ZERO)
+    if dependent or negligible:
+        yield [fit.width - 1]
 
 
 def without_smallest(data: Data, fit: Fit) -> Fit:
-    ordered = by_size(data, fit)
-    return descend(data, ordered.keeping(np.arange(min(ordered.width, fit.width - 1))))
+    return descend(data, by_size(data, fit).first(fit.width - 1))
 
 
 def hop(data: Data, fit: Fit, generator: np.random.Generator) -> Fit:
     """Another local minimum of the same width: two spare terms join in, and the two smallest terms then leave."""
-    wider = fit.joined(random_terms(data, 2, 0.2, generator))
-    wider = by_size(data, descend(data, wider, ridge=0.04 * fit.error**2 + 1e-12, steps=30))
-    return descend(data, wider.keeping(np.arange(min(fit.width, wider.width))))
+    wider = fit.joined(random_terms(data, count=2, size=0.2, generator=generator))
+    light_ridge = 0.04 * fit.error**2 + 1e-12
+    settled = descend(data, wider, ridge=light_ridge, steps=_STEPS_WITH_A_RIDGE)
+    return descend(data, by_size(data, settled).first(fit.width))
 
 
 def restarts(data: Data, width: int, generator: np.random.Generator) -> Iterator[Fit]:
     """Local minima of one width, without end."""
     while True:
         fit = descend(data, random_terms(data, width, 1, generator), patience=1e-3)
-        for _ in range(4):
+        for _ in range(_HOPS_A_RESTART):
             yield fit
             if fit.error < NEAR_ZERO:
                 break

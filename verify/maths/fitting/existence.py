@@ -10,14 +10,18 @@ from dataclasses import dataclass
 from flint import arb, arb_mat, ctx, fmpq
 
 from verify.clock import checkpoint
+from verify.exact.arrays import largest_entry
 from verify.maths.fitting.problem import Problem
+from verify.maths.fitting.refinement import Precise, refinements
 from verify.maths.tensors.symmetric import Network, Term
-from verify.numeric.descent import Fit, Linearisation
-from verify.numeric.pivoting import pivot_order
+from verify.numeric.descent import Fit
+from verify.numeric.free_entries import free_entries
 from verify.results import Document
 
-# The centre is refined to this many bits, and the radius is about two thirds of them.
-_BITS = 150
+# The centre is refined to this many bits. The radius is far above its error, and far below its largest entry.
+_CENTRE_BITS = 150
+_RADIUS_BITS = 100
+_BALL_BITS = 2 * _CENTRE_BITS
 
 
 @dataclass(frozen=True)
@@ -36,36 +40,73 @@ class Enclosure:
 
 
 def enclose(problem: Problem, fit: Fit) -> Enclosure | None:
-    count, dim = problem.vectors.shape
-    if count > fit.vectors.size:
+    """A box around the fit that is proved to hold a solution. It needs at least as many unknowns as equations."""
+    if problem.data.count > fit.unknowns:
         return None
-    precise = next((p for p in problem.refinements(fit) if p.exponent < -_BITS or not p.residual.any()), None)
+    precise = _refined_enough(problem, fit)
     if precise is None:
         return None
-    rows = [[fmpq(entry, 1 << precise.bits) for entry in row] for row in precise.numerators.tolist()]
-    centre = Network(dim, problem.order, tuple(Term(int(s) * problem.unit, row) for s, row in zip(fit.signs, rows)))
-    linear = Linearisation(problem.data, fit.vectors, fit.signs)
-    jacobian = ((linear.slopes / linear.scales())[:, :, None] * problem.unwhitened()[:, None, :]).reshape(count, -1)
-    free = sorted(pivot_order(jacobian.T @ jacobian, count, largest=True).tolist())
-    largest = max(abs(entry) for entry in precise.numerators.ravel().tolist())
-    enclosure = Enclosure(centre, free, fmpq(2) ** (largest.bit_length() - precise.bits - 2 * _BITS // 3))
+    size_bits = largest_entry(precise.vectors.numerators).bit_length() - precise.vectors.bits
+    enclosure = Enclosure(
+        centre=_as_network(problem, precise),
+        free=free_entries(problem.data, fit, problem.whitening.unwhitened()),
+        radius=fmpq(2) ** (size_bits - _RADIUS_BITS),
+    )
     checkpoint()
     return enclosure if _contains_solution(problem, enclosure) else None
 
 
+def _refined_enough(problem: Problem, fit: Fit) -> Precise | None:
+    for precise in refinements(problem, fit):
+        if precise.residual.is_zero or precise.correct_bits > _CENTRE_BITS:
+            return precise
+    return None
+
+
+def _as_network(problem: Problem, precise: Precise) -> Network:
+    denominator = 1 << precise.vectors.bits
+    terms = tuple(
+        Term(int(sign) * problem.unit, [fmpq(entry, denominator) for entry in row])
+        for sign, row in zip(precise.signs, precise.vectors.numerators.tolist())
+    )
+    return Network(problem.data.dim, problem.order, terms)
+
+
 def _contains_solution(problem: Problem, enclosure: Enclosure) -> bool:
-    centre, order, rows = enclosure.centre, problem.order, problem.vectors.tolist()
-    with ctx.workprec(2 * _BITS):
-        x, box = arb_mat(rows), arb_mat([list(term.vector) for term in centre.terms])
-        weights, at_centre = [arb(term.weight) for term in centre.terms], (x * box.transpose()).tolist()
-        values = [[sum(w * z**order for w, z in zip(weights, row)) - y] for row, y in zip(at_centre, problem.labels)]
-        places = [divmod(entry, centre.dim) for entry in enclosure.free]
-        for place in places:
-            box[place] += arb(0, arb(enclosure.radius))
-        slopes = [
-            [order * w * z ** (order - 1) for w, z in zip(weights, row)] for row in (x * box.transpose()).tolist()
-        ]
-        jacobian = arb_mat([[slope[j] * row[k] for j, k in places] for slope, row in zip(slopes, rows)])
+    with ctx.workprec(_BALL_BITS):
+        residual = _residual_at(problem, enclosure.centre)
+        jacobian = _jacobian_over(problem, enclosure)
         # A singular matrix gives NaN, which is below nothing.
-        step = jacobian.solve(arb_mat(values), nonstop=True, algorithm="precond")
+        step = jacobian.solve(residual, nonstop=True, algorithm="precond")
         return all(abs(entry) < arb(enclosure.radius) for entry in step.entries())
+
+
+def _vectors_as_balls(network: Network) -> arb_mat:
+    return arb_mat([list(term.vector) for term in network.terms])
+
+
+def _residual_at(problem: Problem, centre: Network) -> arb_mat:
+    """F(centre), as a column."""
+    weights = [arb(term.weight) for term in centre.terms]
+    inner = arb_mat(problem.vectors.tolist()) * _vectors_as_balls(centre).transpose()
+    outputs = [sum(weight * z**problem.order for weight, z in zip(weights, row)) for row in inner.tolist()]
+    return arb_mat([[output - label] for output, label in zip(outputs, problem.labels)])
+
+
+def _jacobian_over(problem: Problem, enclosure: Enclosure) -> arb_mat:
+    """J(box): balls that hold the derivatives by the free entries, at every point of the box."""
+    centre = enclosure.centre
+    order = problem.order
+    places = [divmod(entry, centre.dim) for entry in enclosure.free]
+    box = _vectors_as_balls(centre)
+    for term, coordinate in places:
+        box[term, coordinate] += arb(0, arb(enclosure.radius))
+
+    rows = problem.vectors.tolist()
+    weights = [arb(term.weight) for term in centre.terms]
+    inner = arb_mat(rows) * box.transpose()
+    jacobian = []
+    for row, products in zip(rows, inner.tolist()):
+        slopes = [order * weight * z ** (order - 1) for weight, z in zip(weights, products)]
+        jacobian.append([slopes[term] * row[coordinate] for term, coordinate in places])
+    return arb_mat(jacobian)

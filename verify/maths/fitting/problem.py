@@ -1,7 +1,7 @@
 """Exact equations Σ s_j·⟨w_j, X_i⟩^ℓ = Y_i/unit, their well scaled copy in floats, and the way back."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,111 +9,113 @@ import numpy as np
 from flint import fmpq
 
 from verify.clock import checkpoint
-from verify.exact.arrays import Array, exact_product, to_integers
+from verify.exact.arrays import ExactArray, exact_product, to_integers
 from verify.exact.rationals import rational
-from verify.numeric.descent import Data, Fit, Linearisation
+from verify.numeric.arrays import FloatArray
+from verify.numeric.descent import Data
+from verify.numeric.scaling import Shifts, balancing_shifts, whiten
 
+# A float vector is read to this many bits of its largest entry.
 _MANTISSA = 60
 
-
-def _scaled_floats(ratios: Sequence[tuple[int, int]]) -> tuple[Array, int]:
-    """Ratios of integers of any size as floats times one power of two, whose exponent comes second."""
-    exponent = max((above.bit_length() - below.bit_length() for above, below in ratios if above), default=0)
-    up, down = max(-exponent, 0), max(exponent, 0)
-    return np.array([(above << up) / (below << down) for above, below in ratios]), exponent
+# A numerator and a denominator. They are not reduced, since that would cost more than all that is done with them.
+Ratio = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
-class Precise:
-    """Vectors in the exact coordinates, as `numerators`/2^`bits`. `residual`·2^`exponent` is on the floats' scale."""
+class Dyadic:
+    """The vectors `numerators`/2^`bits`, one a row."""
 
-    numerators: Array
+    numerators: ExactArray
     bits: int
-    signs: Array
-    residual: Array
+
+    def minus(self, other: "Dyadic") -> "Dyadic":
+        bits = max(self.bits, other.bits)
+        left = self.numerators.astype(object) << (bits - self.bits)
+        right = other.numerators.astype(object) << (bits - other.bits)
+        return Dyadic(left - right, bits)
+
+
+@dataclass(frozen=True, eq=False)
+class Scaled:
+    """The numbers `floats`·2^`exponent`, which may lie far outside the range of floats."""
+
+    floats: FloatArray
     exponent: int
+
+    @property
+    def is_zero(self) -> bool:
+        return not self.floats.any()
 
 
 class Problem:
-    """`vectors` are nonzero integer rows that span, and `labels` are rationals, not all zero."""
+    """`vectors` are nonzero integer rows that span, and `labels` are rationals, not all zero.
 
-    def __init__(self, vectors: Array, labels: Sequence[Any], order: int) -> None:
-        self.vectors, self.labels, self.order = vectors, [rational(label) for label in labels], order
-        dim = vectors.shape[1]
+    `data` is the copy in floats. A term of a fit to it has the weight ±`unit` in the exact equations.
+    """
+
+    def __init__(self, vectors: ExactArray, labels: Sequence[Any], order: int) -> None:
+        self.vectors = vectors
+        self.labels = [rational(label) for label in labels]
+        self.order = order
+
         # Rows and columns are scaled by powers of two, which is exact, and only then turned into floats.
-        sizes = np.frompyfunc(int.bit_length, 1, 1)(vectors.astype(object)).astype(float)
-        nonzero, column_sizes = sizes > 0, np.zeros(dim)
-        for _ in range(4 if sizes.max() > 8 else 0):
-            row_sizes = (sizes.sum(axis=1) - nonzero @ column_sizes) / nonzero.sum(axis=1)
-            column_sizes = (sizes.sum(axis=0) - row_sizes @ nonzero) / nonzero.sum(axis=0)
-        self._column_shifts = np.rint(column_sizes - column_sizes.max()).astype(int)
-        row_shifts = np.where(nonzero, sizes - self._column_shifts, 0).max(axis=1).astype(int)
-        shifts = np.maximum(row_shifts[:, None] + self._column_shifts, 0)
-        x = (vectors.astype(object) / (1 << shifts.astype(object))).astype(float)
-        self._row_shifts = row_shifts.tolist()
-        # Whitening removes a common offset or a correlation, either of which would slow the descent.
-        values, axes = np.linalg.eigh(x.T @ (x / np.einsum("ij,ij->i", x, x)[:, None]))
-        self._whiten = axes / np.sqrt(np.maximum(values, values[-1] * 1e-15))
-        x = x @ self._whiten
-        radius = math.exp(sum(math.log((dim + 2 * k) / (1 + 2 * k)) for k in range(order)) / (2 * order))
-        lengths = np.linalg.norm(x, axis=1) / radius
-        middle = float(np.exp(np.log(lengths).mean()))
-        self._whiten /= middle
-        self._row_weights = (middle / lengths) ** order
-        y, exponent = self._on_float_rows((int(y.p), int(y.q)) for y in self.labels)
-        size = math.hypot(*y) / math.sqrt(len(y))
-        self.unit = fmpq(*size.as_integer_ratio()) * fmpq(2) ** exponent
-        self._targets = [(int(target.p), int(target.q)) for target in (y / self.unit for y in self.labels)]
-        self.data = Data(x / lengths[:, None], y / size, order)
+        self._shifts = balancing_shifts(_bit_lengths(vectors))
+        self.whitening = whiten(_shifted_floats(vectors, self._shifts), order)
 
-    def _on_float_rows(self, ratios: Iterable[tuple[int, int]]) -> tuple[Array, int]:
-        floats, exponent = _scaled_floats([(p, q << s * self.order) for (p, q), s in zip(ratios, self._row_shifts)])
-        return floats * self._row_weights, exponent
+        y = self._on_float_rows(map(_ratio, self.labels))
+        size = math.hypot(*y.floats) / math.sqrt(len(y.floats))
+        self.unit = fmpq(*size.as_integer_ratio()) * fmpq(2) ** y.exponent
+        self._targets = [_ratio(label / self.unit) for label in self.labels]
+        self.data = Data(self.whitening.x, y.floats / size, order)
 
-    def unwhitened(self) -> Array:
-        """The float rows with the exact coordinates as their axes."""
-        return self.data.x @ np.linalg.inv(self._whiten)
+    def _on_float_rows(self, values: Iterable[Ratio]) -> Scaled:
+        """Values of a form of degree ℓ on the exact rows, as its values on the rows of `data`."""
+        shifted = [
+            (numerator, denominator << (shift * self.order))
+            for (numerator, denominator), shift in zip(values, self._shifts.rows.tolist())
+        ]
+        scaled = _scaled_floats(shifted)
+        return Scaled(scaled.floats * self.whitening.row_weights, scaled.exponent)
 
-    def exact_vectors(self, vectors: Array, exponent: int = 0) -> tuple[Array, int]:
-        """Float vectors times 2^exponent, in the exact coordinates, as numerators and the bits of their denominator."""
-        turned = vectors @ self._whiten.T
-        powers = np.frexp(np.abs(turned).max(axis=1))[1].astype(int)
-        mantissas = to_integers(np.ldexp(turned, -powers[:, None]), _MANTISSA)
-        shifts = powers[:, None] - _MANTISSA + exponent - self._column_shifts
+    def exact_vectors(self, vectors: FloatArray, exponent: int = 0) -> Dyadic:
+        """Vectors for `data`, times 2^exponent, as vectors for the exact rows."""
+        turned = vectors @ self.whitening.transform.T
+        _, powers = np.frexp(np.abs(turned).max(axis=1))
+        powers = powers.astype(int)[:, None]
+        mantissas = to_integers(np.ldexp(turned, -powers), _MANTISSA)
+        shifts = powers - _MANTISSA + exponent - self._shifts.columns
         bits = max(-int(shifts.min()), 0)
-        return mantissas << (shifts + bits).astype(object), bits
+        return Dyadic(mantissas << (shifts + bits).astype(object), bits)
 
-    def _evaluate(self, numerators: Array, bits: int, signs: Array) -> Precise:
+    def residual(self, vectors: Dyadic, signs: FloatArray) -> Scaled:
+        """Outputs less labels, on the scale of `data`. Only the difference is rounded, so it may be of any size."""
         checkpoint()
-        outputs = exact_product(self.vectors, numerators.T).astype(object) ** self.order @ signs.astype(int).astype(
-            object
-        )
-        shift = bits * self.order
-        residual = self._on_float_rows(
-            (out * q - (p << shift), q << shift) for out, (p, q) in zip(outputs, self._targets)
-        )
-        return Precise(numerators, bits, signs, *residual)
+        inner = exact_product(self.vectors, vectors.numerators.T).astype(object)
+        outputs = inner**self.order @ signs.astype(int).astype(object)
+        shift = vectors.bits * self.order
+        # output/2^shift − p/q
+        differences = ((output * q - (p << shift), q << shift) for output, (p, q) in zip(outputs, self._targets))
+        return self._on_float_rows(differences)
 
-    def refinements(self, fit: Fit) -> Iterator[Precise]:
-        """Gauss–Newton with exact residuals and one Jacobian in floats: each step gains some dozens of bits.
 
-        Ends when the residual stops falling.
-        """
-        here = self._evaluate(*self.exact_vectors(fit.vectors), fit.signs)
-        linear = Linearisation(self.data, fit.vectors, fit.signs)
-        scales, stalled = linear.scales(), 0
-        while True:
-            yield here
-            if not here.residual.any() or stalled == 2:
-                return
-            # At order 2 the terms can rotate freely, and more damping keeps rounding errors from turning them.
-            step = linear.solve(scales, here.residual, 0, 1e-10 if self.order == 2 else 1e-14, 1e-12)
-            if not np.isfinite(step).all():
-                return
-            numerators, bits = self.exact_vectors(step, here.exponent)
-            common = max(bits, here.bits)
-            moved = (here.numerators << common - here.bits) - (numerators << common - bits)
-            there = self._evaluate(moved, common, fit.signs)
-            if there.exponent > here.exponent + 8 and there.residual.any():
-                return
-            here, stalled = there, stalled + 1 if there.exponent > here.exponent - 4 else 0
+def _ratio(value: fmpq) -> Ratio:
+    return int(value.p), int(value.q)
+
+
+def _bit_lengths(vectors: ExactArray) -> FloatArray:
+    return np.frompyfunc(int.bit_length, 1, 1)(vectors.astype(object)).astype(float)
+
+
+def _shifted_floats(vectors: ExactArray, shifts: Shifts) -> FloatArray:
+    # The shift can be negative only where the entry is zero.
+    exponents = np.maximum(shifts.rows[:, None] + shifts.columns, 0)
+    return (vectors.astype(object) / (1 << exponents.astype(object))).astype(float)
+
+
+def _scaled_floats(ratios: Sequence[Ratio]) -> Scaled:
+    """With the exponent that brings the largest near 1."""
+    exponent = max((p.bit_length() - q.bit_length() for p, q in ratios if p), default=0)
+    up = max(-exponent, 0)
+    down = max(exponent, 0)
+    return Scaled(np.array([(p << up) / (q << down) for p, q in ratios]), exponent)

@@ -1,6 +1,6 @@
 from .data import Observations as Observations
 from .data import teacher_observations as teacher_observations
-from .optimality import Answer as Answer
-from .optimality import Optimality as Optimality
-from .optimality import same_tensor as same_tensor
+from .optimality import decide_optimality as decide_optimality
+from .optimality import recovery_certificate as recovery_certificate
 from .solver import Solver as Solver
+from .unique import same_tensor as same_tensor

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from verify.exact.arrays import Array, compact, primitive_rows
+from verify.exact.arrays import ExactArray, compact, primitive_rows
 from verify.maths.fitting.rounding import fits, labels_of
 from verify.maths.measurement.designs import Design, clear_rows
 from verify.maths.tensors.symmetric import Network, random_network
@@ -25,54 +25,82 @@ class Observations:
     teacher: Network | None = None
 
     @cached_property
-    def _cleared(self) -> tuple[Array, list[int]]:
+    def _cleared(self) -> tuple[ExactArray, list[int]]:
         return clear_rows(self.design.cells)
 
     @property
-    def vectors(self) -> Array:
-        """Each X_i times the c that makes it integral."""
-        return self._cleared[0]
+    def vectors(self) -> ExactArray:
+        """Each X_i times the least c_i that makes it integral."""
+        vectors, _ = self._cleared
+        return vectors
+
+    @property
+    def _scales(self) -> list[int]:
+        """The c_i."""
+        _, scales = self._cleared
+        return scales
 
     @cached_property
     def labels(self) -> list[fmpq]:
-        """Each Y_i times c^ℓ."""
-        return [label if c == 1 else label * c**self.order for label, c in zip(self.given_labels, self._cleared[1])]
+        """Each Y_i times c_i^ℓ."""
+        return [
+            label if scale == 1 else label * scale**self.order for label, scale in zip(self.given_labels, self._scales)
+        ]
 
-    def integral(self) -> tuple[Array, Array]:
-        """The rows and labels, scaled further so that the labels are integers too."""
-        scales = np.array([int(label.q) for label in self.labels], dtype=object)
+    def integral(self) -> tuple[ExactArray, ExactArray]:
+        """The rows and labels, scaled further so that the labels are integers too: q·X has the label q^ℓ·p/q."""
+        denominators = np.array([int(label.q) for label in self.labels], dtype=object)
         labels = [int(label.p * label.q ** (self.order - 1)) for label in self.labels]
-        return compact(self.vectors * scales[:, None]), np.array(labels, dtype=object)
+        return compact(self.vectors * denominators[:, None]), np.array(labels, dtype=object)
 
     def fitted_by(self, network: Network) -> bool:
         return fits(network, self.vectors, self.labels)
 
     def contradiction(self) -> str | None:
         """Why no tensor at all fits exactly, where one or two rows show it."""
-        seen: dict[tuple[int, ...], tuple[int, fmpq]] = {}
-        for number, (row, direction, label) in enumerate(
-            zip(self.vectors.tolist(), primitive_rows(self.vectors).tolist(), self.labels), 1
-        ):
-            scale = next((entry // unit for entry, unit in zip(row, direction) if unit), 0)
-            if scale == 0 and label:
-                return f"vector {number} is zero and its label is not"
-            first, value = seen.setdefault(tuple(direction), (number, label / (scale or 1) ** self.order))
-            if value * scale**self.order != label:
-                return f"vectors {first} and {number} are parallel and their labels disagree"
+        first_row: dict[tuple[int, ...], int] = {}
+        value_at: dict[tuple[int, ...], fmpq] = {}
+        directions = map(tuple, primitive_rows(self.vectors).tolist())
+        for number, (row, direction, label) in enumerate(zip(self.vectors.tolist(), directions, self.labels), 1):
+            if not any(row):
+                if label:
+                    return f"vector {number} is zero and its label is not"
+                continue
+            multiple = next(entry // unit for entry, unit in zip(row, direction) if unit)
+            value = label / multiple**self.order
+            if direction not in first_row:
+                first_row[direction] = number
+                value_at[direction] = value
+            elif value != value_at[direction]:
+                return f"vectors {first_row[direction]} and {number} are parallel and their labels disagree"
         return None
 
     def largest_error(self, network: Network) -> fmpq:
+        """Exactly, and in the units of the labels as they were given."""
         outputs = labels_of(network.normalised(), self.vectors)
-        return max(abs(out - label) / c**self.order for out, label, c in zip(outputs, self.labels, self._cleared[1]))
+        return max(
+            abs(output - label) / scale**self.order for output, label, scale in zip(outputs, self.labels, self._scales)
+        )
 
     @cached_property
     def last_digit(self) -> fmpq:
-        """The unit of the last digit of the largest label, were all labels rounded to as many digits as the longest."""
+        """The unit of the last digit of the largest label, were all labels rounded to as many digits as the longest.
+
+        It is 0 if some label is not a decimal.
+        """
+        # A decimal with the denominator q has no more places than q has bits.
         places = max(label.q.bit_length() for label in self.given_labels)
         if any(10**places % label.q for label in self.given_labels):
             return fmpq(0)
         written = [str(abs(label) * 10**places) for label in self.given_labels]
-        return fmpq(10) ** (max(map(len, written)) - max(len(digits.rstrip("0")) for digits in written) - places)
+        digits_before_point = max(len(digits) for digits in written) - places
+        significant_digits = max(len(digits.rstrip("0")) for digits in written)
+        return fmpq(10) ** (digits_before_point - significant_digits)
+
+    @property
+    def rounding_error(self) -> fmpq:
+        """The largest error of a fit that is put down to the rounding of the labels."""
+        return 2 * self.last_digit
 
     def certified(self) -> dict[str, Any]:
         return self.design.certified() | {"labels": self.given_labels, "order": self.order}

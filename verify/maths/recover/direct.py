@@ -12,52 +12,78 @@ from verify.exact.rationals import cleared
 from verify.maths.fitting.rounding import fits, with_weights
 from verify.maths.measurement.matrices import exact_monomials
 from verify.maths.recover.equations import Equations
-from verify.maths.tensors.indices import entry_count, exponents
+from verify.maths.tensors.indices import exponents
 from verify.maths.tensors.polarization import diagonalise, into_powers
 from verify.maths.tensors.symmetric import Network, Tensor, network
 
 # At an even order each root has two signs, and this many of their patterns are tried.
 _SIGN_PATTERNS = 128
-_LINEAR_SOLVE_ENTRIES = 500
+# A wrong pattern nearly always fails on this many rows, which spares evaluating the rest.
+_FIRST_ROWS = 20
 
 
 def _root(value: fmpq, order: int) -> fmpq | None:
-    root = fmpq(abs(value.p).root(order), value.q.root(order)) * (1 if value > 0 else -1)
+    """The rational ℓ-th root, if there is one."""
+    size = fmpq(abs(value.p).root(order), value.q.root(order))
+    root = size if value > 0 else -size
     return root if root**order == value else None
 
 
+def _every_root(value: fmpq, order: int) -> list[fmpq]:
+    root = _root(value, order)
+    if root is None:
+        return []
+    if order % 2 == 0 and root != 0:
+        return [root, -root]
+    return [root]
+
+
 def rank_one_fits(equations: Equations) -> Iterator[Network]:
-    """With one nonzero label as the weight, ⟨w, X_i⟩ is an ℓ-th root of a ratio of labels."""
-    vectors, labels, order = equations.vectors, equations.labels, equations.order
-    weight = next(filter(None, labels))
+    """With one nonzero label as the weight, ⟨w, X_i⟩ is an ℓ-th root of a ratio of labels. A basis of rows gives w."""
+    vectors = equations.vectors
+    labels = equations.labels
+    order = equations.order
+    weight = next(label for label in labels if label)
     if any(_root(label / weight, order) is None for label in labels):
         return
     basis = prove_rank(Stored(vectors)).rows
     inverse = fmpq_mat(vectors[basis].tolist()).inv()
-    roots = [_root(labels[row] / weight, order) or 0 for row in basis]
-    choices = [(root, -root) if root and order % 2 == 0 else (root,) for root in roots]
-    for inner in islice(product(*choices), _SIGN_PATTERNS):
-        found = network(order, [(weight, (inverse * fmpq_mat(len(inner), 1, list(inner))).entries())]).normalised()
-        if fits(found, vectors[:20], labels[:20]) and fits(found, vectors, labels):
+    choices = [_every_root(labels[row] / weight, order) for row in basis]
+    for inner_products in islice(product(*choices), _SIGN_PATTERNS):
+        vector = inverse * fmpq_mat(len(basis), 1, list(inner_products))
+        found = network(order, [(weight, vector.entries())]).normalised()
+        if fits(found, vectors[:_FIRST_ROWS], labels[:_FIRST_ROWS]) and fits(found, vectors, labels):
             yield found
 
 
 def by_linear_algebra(equations: Equations) -> Network | None:
     """A tensor that fits, as a sum of powers; but not if the rows are independent, when any labels would fit."""
-    dim, order = equations.dim, equations.order
-    if entry_count(dim, order) > _LINEAR_SOLVE_ENTRIES or equations.observations.rounded:
+    tensor = _solve_for_tensor(equations)
+    if tensor is None:
         return None
-    labels, scale = cleared(equations.labels)
-    matrix = np.c_[
-        exact_monomials(equations.vectors, order).astype(object), np.array([-int(y) for y in labels], object)
-    ]
-    kernel = integer_kernel(compact(matrix))
-    solution = next((row for row in kernel.tolist() if row[-1]), None)
-    if solution is None or matrix.shape[1] - len(kernel) == equations.count:
-        return None
-    coefficients = [fmpq(entry, solution[-1]) / scale for entry in solution[:-1]]
-    tensor = Tensor.from_polynomial(dim, order, dict(zip(exponents(dim, order), coefficients)))
-    if order == 2:
+    dim = equations.dim
+    if equations.order == 2:
         return diagonalise([[tensor.entry((i, j)) for j in range(dim)] for i in range(dim)], dim)
-    on_lattice = with_weights(np.array(exponents(dim, order)), equations.vectors, equations.labels, order)
-    return min(filter(None, (into_powers(tensor), on_lattice)), key=lambda found: len(found.terms))
+    by_polarization = into_powers(tensor)
+    # The powers of the vectors α with |α| = ℓ are a basis of the tensors.
+    lattice = np.array(exponents(dim, equations.order))
+    on_lattice = with_weights(lattice, equations.vectors, equations.labels, equations.order)
+    if on_lattice is not None and len(on_lattice.terms) < len(by_polarization.terms):
+        return on_lattice
+    return by_polarization
+
+
+def _solve_for_tensor(equations: Equations) -> Tensor | None:
+    """From a solution (c, λ) of Σ_α c_α·X_i^α = λ·Y_i with λ ≠ 0."""
+    labels, denominator = cleared(equations.labels)
+    monomials = exact_monomials(equations.vectors, equations.order).astype(object)
+    matrix = np.c_[monomials, np.array([-int(label) for label in labels], dtype=object)]
+    kernel = integer_kernel(compact(matrix))
+    rank = matrix.shape[1] - len(kernel)
+    solution = next((row for row in kernel.tolist() if row[-1]), None)
+    if solution is None or rank == equations.count:
+        return None
+    *numerators, multiplier = solution
+    coefficients = [fmpq(numerator, multiplier) / denominator for numerator in numerators]
+    polynomial = dict(zip(exponents(equations.dim, equations.order), coefficients))
+    return Tensor.from_polynomial(equations.dim, equations.order, polynomial)

@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from verify.exact.arrays import Positions
 from verify.maths.fitting.problem import Problem
 from verify.maths.fitting.rounding import approximate_network
 from verify.maths.measurement.designs import spanning_coordinates
@@ -12,35 +13,56 @@ from verify.maths.tensors.dimensions import rank_dimension
 from verify.maths.tensors.symmetric import Network, Term
 from verify.numeric.descent import Fit
 
+# Of a very tall table the search uses only as many rows as any width in reach could need. An answer must fit them all.
+_ROWS_A_COORDINATE = 200
+_LEAST_SAMPLE = 2000
+
 
 class Equations:
+    """`count` equations in `dim` of the coordinates."""
+
     def __init__(self, observations: Observations, generator: np.random.Generator) -> None:
-        self.observations, self.order = observations, observations.order
-        rows = observations.design.directions[1]
-        self.coordinates = spanning_coordinates(observations.vectors[rows])
-        # Of a very tall table, only as many rows as any width in reach could need. The answer is checked on all.
-        if len(rows) > (enough := max(200 * len(self.coordinates), 2000)):
-            sample = generator.choice(rows, enough, replace=False)
-            spans = len(spanning_coordinates(observations.vectors[sample])) == len(self.coordinates)
-            rows = sample if spans and any(observations.labels[row] for row in sample) else rows
+        self.observations = observations
+        self.order = observations.order
+        _, distinct_rows = observations.design.directions
+        self.coordinates = spanning_coordinates(observations.vectors[distinct_rows])
+        self.dim = len(self.coordinates)
+        rows = self._enough_of(distinct_rows, generator)
+        self.count = len(rows)
         self.vectors = observations.vectors[rows][:, self.coordinates]
         self.labels = [observations.labels[row] for row in rows]
-        self.count, self.dim = len(rows), len(self.coordinates)
+
+    def _enough_of(self, rows: Positions, generator: np.random.Generator) -> Positions:
+        enough = max(_ROWS_A_COORDINATE * self.dim, _LEAST_SAMPLE)
+        if len(rows) <= enough:
+            return rows
+        sample = generator.choice(rows, enough, replace=False)
+        spans = len(spanning_coordinates(self.observations.vectors[sample])) == self.dim
+        has_a_label = any(self.observations.labels[row] for row in sample)
+        return sample if spans and has_a_label else rows
 
     @cached_property
     def problem(self) -> Problem:
         return Problem(self.vectors, self.labels, self.order)
 
+    def parameters(self, width: int) -> int:
+        """The dimension of the set of tensors of this rank."""
+        return rank_dimension(self.dim, self.order, width)
+
     def spare(self, width: int) -> int:
         """Equations less parameters. Unless this is positive, nearly any labels can be fitted at this width."""
-        return self.count - rank_dimension(self.dim, self.order, width)
+        return self.count - self.parameters(width)
 
     def in_all_coordinates(self, network: Network) -> Network:
-        vectors = np.zeros((len(network.terms), self.observations.design.dim), dtype=object)
-        for vector, term in zip(vectors, network.terms):
+        """With zeros in the coordinates that were left out."""
+        dim = self.observations.design.dim
+        terms = []
+        for term in network.terms:
+            vector = np.zeros(dim, dtype=object)
             vector[self.coordinates] = term.vector
-        terms = tuple(Term(term.weight, vector) for term, vector in zip(network.terms, vectors.tolist()))
-        return Network(vectors.shape[1], self.order, terms)
+            terms.append(Term(term.weight, vector.tolist()))
+        return Network(dim, self.order, tuple(terms))
 
     def network_of(self, fit: Fit) -> Network:
+        """The fit as it stands, without rounding it to short numbers."""
         return self.in_all_coordinates(approximate_network(self.problem, fit))

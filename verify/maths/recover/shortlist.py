@@ -6,6 +6,14 @@ from verify.maths.recover.equations import Equations
 from verify.numeric.descent import Fit
 from verify.numeric.search import CLOSE, NEAR_ZERO
 
+# A narrower fit within the rounding is preferred to the best, unless its error is this many times as large.
+_NARROWER_ERROR_FACTOR = 6
+# Errors that explain the labels. With few equations to spare, a wrong fit can come closer by luck.
+_EXPLAINING_ERROR = CLOSE / 3
+_EXPLAINING_ERROR_WITH_FEW_ROWS = 1e-4
+# No larger error is put down to rounding.
+_MOST_ROUNDING_ERROR = 3 * CLOSE
+
 
 class Shortlist:
     def __init__(self, equations: Equations) -> None:
@@ -19,33 +27,57 @@ class Shortlist:
 
     @property
     def best(self) -> Fit | None:
+        """The fit to report. A fit is *telling* if it has fewer parameters than there are equations."""
+        if not self._by_width:
+            return None
         fits = [self._by_width[width] for width in sorted(self._by_width)]
         telling = [fit for fit in fits if self._equations.spare(fit.width) > 0]
-        best = min(telling, key=self._score, default=None)
-        if best is not None and (best.error < CLOSE or self._is_rounding(best)):
-            return next(f for f in telling if f is best or (f.error < 6 * best.error and self._is_rounding(f)))
-        return next((fit for fit in fits if fit.error < NEAR_ZERO), best or next(iter(fits), None))
+        leader = min(telling, key=self._score, default=None)
+        if leader is not None and (leader.error < CLOSE or self._is_rounding(leader)):
+            return self._narrowest_as_good(leader, telling)
+        # No telling fit is close, so a solution of any width is better.
+        for fit in fits:
+            if fit.error < NEAR_ZERO:
+                return fit
+        return fits[0] if leader is None else leader
 
     @property
     def explains_labels(self) -> bool:
         """Whether the best fit is so close that searching on is unlikely to change it."""
-        if (best := self.best) is None:
+        best = self.best
+        if best is None:
             return False
-        ample = self._equations.spare(best.width) > best.vectors.size / 2
-        return best.error < (CLOSE / 3 if ample else 1e-4) or self._is_rounding(best)
+        has_ample_rows = self._equations.spare(best.width) > best.unknowns / 2
+        small_error = _EXPLAINING_ERROR if has_ample_rows else _EXPLAINING_ERROR_WITH_FEW_ROWS
+        return best.error < small_error or self._is_rounding(best)
+
+    def _narrowest_as_good(self, leader: Fit, fits: list[Fit]) -> Fit:
+        for fit in fits:
+            if fit.width >= leader.width:
+                break
+            if fit.error < _NARROWER_ERROR_FACTOR * leader.error and self._is_rounding(fit):
+                return fit
+        return leader
 
     def _score(self, fit: Fit) -> float:
         """The log of the estimated noise, plus penalties that outweigh what more parameters or luck gain on noise."""
-        spare, count = self._equations.spare(fit.width), self._equations.count
+        count = self._equations.count
+        spare = self._equations.spare(fit.width)
         noise = max(fit.error, NEAR_ZERO / 100) * math.sqrt(count / spare)
-        return math.log(noise) + 12 / spare - 4 * spare / count + fit.width / 100
+        penalty_for_luck = 12 / spare
+        reward_for_spare_rows = 4 * spare / count
+        tie_break = fit.width / 100
+        return math.log(noise) + penalty_for_luck - reward_for_spare_rows + tie_break
 
     def _is_rounding(self, fit: Fit) -> bool:
         """Whether the residual is as small as rounding the labels to their last digit would make it."""
-        if not NEAR_ZERO <= fit.error < 3 * CLOSE:
-            return fit.error < NEAR_ZERO
+        if fit.error < NEAR_ZERO:
+            return True
+        return fit.error < _MOST_ROUNDING_ERROR and self._every_error_is_rounding(fit)
+
+    def _every_error_is_rounding(self, fit: Fit) -> bool:
         if fit not in self._within_rounding:
             observations = self._equations.observations
             error = observations.largest_error(self._equations.network_of(fit))
-            self._within_rounding[fit] = error <= 2 * observations.last_digit
+            self._within_rounding[fit] = error <= observations.rounding_error
         return self._within_rounding[fit]
