@@ -32,36 +32,46 @@ chebyshev(m, n) = {
 
 
 def ours(law: str, degree: int) -> Callable[[], int]:
-    return lambda: int(verify.polys(law=law, degree=degree).values.raw["norms_squared"][-1].numerator % PRIME)
+    def last_norm() -> int:
+        norms = verify.polys(law=law, degree=degree).values.raw["norms_squared"]
+        return int(norms[-1].numerator % PRIME)
+
+    return last_norm
 
 
-def chebyshev(m: list[Any], one: Any, times_x: Callable[[Any], Any]) -> int:
-    degree, zero = len(m) // 2, m[0] * 0
-    old, current, a, b = [zero] * len(m), m, m[1] / m[0], zero
-    polynomials, norms = [one * 0, one], [m[0]]
+def chebyshev(moments: list[Any], one: Any, times_x: Callable[[Any], Any]) -> int:
+    """p_k = (x − a)·p_{k−1} − b·p_{k−2}, with a and b from the mixed moments E[X^j·p_k]."""
+    degree = len(moments) // 2
+    zero = moments[0] * 0
+    old = [zero] * len(moments)
+    current = moments
+    a = moments[1] / moments[0]
+    b = zero
+    polynomials = [one * 0, one]
+    norms = [moments[0]]
     for k in range(1, degree + 1):
         polynomials.append(times_x(polynomials[-1]) - polynomials[-1] * a - polynomials[-2] * b)
-        new = [zero] * k + [current[j + 1] - a * current[j] - b * old[j] for j in range(k, len(m) - k)]
+        new = [zero] * k + [current[j + 1] - a * current[j] - b * old[j] for j in range(k, len(moments) - k)]
         norms.append(new[k])
         b = norms[k] / norms[k - 1]
         if k < degree:
             a = new[k + 1] / new[k] - current[k] / current[k - 1]
         old, current = current, new
-    list(accumulate(norms, mul))
+    list(accumulate(norms, mul))  # the Hankel determinants, which are part of the job
     return int(norms[-1].numerator % PRIME)
 
 
 def with_flint(law: str, degree: int) -> Callable[[], int]:
-    m = inputs.read_law(law).moments(2 * degree)
-    return lambda: chebyshev(m, fmpq_poly([fmpq(1)]), lambda p: p.left_shift(1))
+    moments = inputs.read_law(law).moments(2 * degree)
+    return lambda: chebyshev(moments, fmpq_poly([fmpq(1)]), lambda p: p.left_shift(1))
 
 
 def with_sympy(law: str, degree: int) -> Callable[[], int]:
     from sympy import QQ, ring
 
     polynomials, _ = ring("x", QQ)
-    m = [QQ(int(moment.p), int(moment.q)) for moment in inputs.read_law(law).moments(2 * degree)]
-    return lambda: chebyshev(m, polynomials.one, lambda p: p.mul_monom((1,)))
+    moments = [QQ(int(moment.p), int(moment.q)) for moment in inputs.read_law(law).moments(2 * degree)]
+    return lambda: chebyshev(moments, polynomials.one, lambda p: p.mul_monom((1,)))
 
 
 def main() -> None:

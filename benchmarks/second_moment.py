@@ -15,10 +15,12 @@ DIM, ORDER, CONSTANT = 8, 4, 24
 def dense_matrix() -> list[list[int]]:
     """For the exponential law, whose moments are n!."""
     counts = {alpha: tensors.multinomial(alpha) for alpha in tensors.exponents(DIM, ORDER)}
-    return [
-        [n * k * prod(factorial(i + j) for i, j in zip(a, b)) - (a == b) * CONSTANT * n for b, k in counts.items()]
-        for a, n in counts.items()
-    ]
+    rows = []
+    for i, (alpha, count) in enumerate(counts.items()):
+        row = [count * other * prod(factorial(a + b) for a, b in zip(alpha, beta)) for beta, other in counts.items()]
+        row[i] -= CONSTANT * count
+        rows.append(row)
+    return rows
 
 
 def ours() -> Callable[[], int]:

@@ -4,9 +4,13 @@ from flint import fmpq, fmpz, fmpz_mat
 from hypothesis import given
 from hypothesis import strategies as st
 
-from verify.exact.definite import Indefinite, decide_semidefinite, quadratic_form
-from verify.exact.pencil import Pencil, least_eigenvalue
+from verify.exact.definite import Indefinite, quadratic_form
+from verify.exact.pencil import Pencil
 from verify.exact.primes import WORD_PRIME
+from verify.maths.laws import eigenvalues
+from verify.maths.laws.eigenvalues import NoneBelow, VectorBelow, decide_lower_bound, least_eigenvalue
+from verify.maths.laws.semidefinite import decide_semidefinite
+from verify.numeric.conditioning import Balanced
 
 
 @st.composite
@@ -15,8 +19,11 @@ def near_the_boundary(draw):
     size = draw(st.integers(1, 6))
     entries = st.integers(-3, 3) | st.integers(-(10**30), 10**30)
     factor = fmpz_mat(draw(st.lists(st.lists(entries, min_size=size, max_size=size), min_size=1, max_size=7)))
-    matrix, i, j = factor.transpose() * factor, draw(st.integers(0, size - 1)), draw(st.integers(0, size - 1))
-    matrix[i, j] = matrix[j, i] = matrix[i, j] + draw(st.integers(-1, 1))
+    matrix = factor.transpose() * factor
+    i = draw(st.integers(0, size - 1))
+    j = draw(st.integers(0, size - 1))
+    matrix[i, j] += draw(st.integers(-1, 1))
+    matrix[j, i] = matrix[i, j]
     return matrix
 
 
@@ -74,9 +81,27 @@ def test_a_wide_interval_still_yields_its_rational_eigenvalues(width):
     assert sorted(uneven.rational_candidates(fmpq(0), fmpq(width))) == [fmpq(1, 3), fmpq(1, 2)]
 
 
+def pencils_with_least_eigenvalues_9_and_3():
+    weights = [fmpz(1), fmpz(1)]
+    return [Pencil(fmpz_mat([[9, 0], [0, 9]]), weights), Pencil(fmpz_mat([[5, 2], [2, 5]]), weights)]
+
+
 def test_a_poor_guess_at_the_eigenvector_costs_time_only(monkeypatch):
-    monkeypatch.setattr(Pencil, "approximate_eigenvector", lambda self: [1, 0])
-    least = least_eigenvalue(
-        [Pencil(fmpz_mat([[9, 0], [0, 9]]), [fmpz(1)] * 2), Pencil(fmpz_mat([[5, 2], [2, 5]]), [fmpz(1)] * 2)]
-    )
+    monkeypatch.setattr(eigenvalues, "least_eigenvector", lambda gram, weights: [1, 0])
+    least = least_eigenvalue(pencils_with_least_eigenvalues_9_and_3())
     assert (least.lower, least.upper, least.index) == (3, 3, 1)
+
+
+def test_a_lower_bound_gets_a_proof_for_each_pencil_or_a_vector_of_one():
+    pencils = pencils_with_least_eigenvalues_9_and_3()
+    holds = decide_lower_bound(pencils, fmpq(3))
+    assert isinstance(holds, NoneBelow)
+    assert [proof.null_vector for proof in holds.proofs] == [None, [1, -1]]
+    assert decide_lower_bound(pencils, fmpq(4)) == VectorBelow(index=1, vector=[1, -1])
+
+
+def test_a_wrong_negative_direction_costs_time_only(monkeypatch):
+    """No minor of size 1 or 2 is negative here, so floats are asked. They find the direction at the third try."""
+    directions = iter([[1, 0, 0], [1, -1, 0], [1, 1, 1]])
+    monkeypatch.setattr(Balanced, "lowest_direction", lambda self: next(directions))
+    assert decide_semidefinite(fmpz_mat([[3, -2, -2], [-2, 3, -2], [-2, -2, 3]])) == Indefinite([1, 1, 1])

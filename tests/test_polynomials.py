@@ -45,7 +45,8 @@ def test_polynomials_agree_with_gram_schmidt(law):
 
 @given(st.lists(st.fractions(-5, 5, max_denominator=4), min_size=5, max_size=7, unique=True), st.booleans())
 def test_listed_moments_agree_with_gram_schmidt(points, mirrored):
-    points = points + [-x for x in points] * mirrored
+    if mirrored:
+        points = points + [-x for x in points]
     listed = [sum(x**n for x in points) / len(points) for n in range(9)]
     assert verify.polys(moments=listed, degree=4).exact("monic") == oracles.gram_schmidt(listed, 4)[0]
 
@@ -67,9 +68,8 @@ def test_formulas_with_radicals_are_the_normalised_legendre_polynomials():
 
 
 def test_values_past_pythons_digit_limit_are_read_back():
-    assert (
-        verify.polys(law="exponential", degree=80).exact("hankel")[-1] == math.prod(map(math.factorial, range(81))) ** 2
-    )
+    hankel = verify.polys(law="exponential", degree=80).exact("hankel")
+    assert hankel[-1] == math.prod(map(math.factorial, range(81))) ** 2
 
 
 @pytest.mark.parametrize(

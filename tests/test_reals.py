@@ -66,36 +66,30 @@ def test_a_square_root_is_split_exactly(value):
 def test_primitive_vectors():
     rows = [[0, -4, 6], [0, 0, 0], [3, 0, -3], [-1, 1, 0], [0, 0, -(2**70)]]
     expected = [[0, 2, -3], [0, 0, 0], [1, 0, -1], [1, -1, 0], [0, 0, 1]]
-    assert (
-        list(map(rationals.primitive, rows)) == arrays.primitive_rows(np.array(rows, dtype=object)).tolist() == expected
-    )
+    assert list(map(rationals.primitive, rows)) == expected
+    assert arrays.primitive_rows(np.array(rows, dtype=object)).tolist() == expected
 
 
 def test_types_are_wide_enough():
-    assert [arrays.exact_floats(bound) for bound in (2**24 - 1, 2**24 + 1, 2**53 - 1)] == [
-        np.float32,
-        np.float64,
-        np.float64,
-    ]
+    assert arrays.exact_floats(2**24 - 1) is np.float32
+    assert arrays.exact_floats(2**24 + 1) is np.float64
+    assert arrays.exact_floats(2**53 - 1) is np.float64
     with pytest.raises(InternalError):
         arrays.exact_floats(2**53 + 1)
-    assert [arrays.compact(np.array([entry], dtype=object)).dtype for entry in (2**62 - 1, 2**62, -(2**62))] == [
-        np.int64,
-        object,
-        object,
-    ]
+    for entry, dtype in ((2**62 - 1, np.int64), (2**62, object), (-(2**62), object)):
+        assert arrays.compact(np.array([entry], dtype=object)).dtype == dtype
     assert list(primes_below(11)) == [7, 5, 3, 2]
 
 
 @pytest.mark.parametrize("prime", [2, 127, 2097143])
 def test_powers_modulo_a_prime(prime):
-    field, values = Field(prime), np.arange(-60, 60).reshape(-1, 4) * 1234567
+    field = Field(prime)
+    values = np.arange(-60, 60).reshape(-1, 4) * 1234567
     for exponent in (1, 2, 3, 6, 101):
         found = field.power(field.residues(values), exponent)
         assert np.abs(found).max() <= prime // 2 + 1
-        assert (found.astype(np.int64) % prime).ravel().tolist() == [
-            pow(x, exponent, prime) for x in values.ravel().tolist()
-        ]
+        expected = [pow(x, exponent, prime) for x in values.ravel().tolist()]
+        assert (found.astype(np.int64) % prime).ravel().tolist() == expected
 
 
 def test_an_irrational_number_gets_its_true_floor():

@@ -17,13 +17,12 @@ SIZES = [(d, order) for order in range(1, 7) for d in range(1, 9) if math.comb(d
 @pytest.mark.parametrize(("dim", "order"), SIZES)
 def test_the_blocks_keep_the_least_eigenvalue_of_the_whole_pencil(law, dim, order):
     result = verify.prop_4_7(law=law, dim=dim, order=order, constant=0, certificate=True)
-    m, lower, upper = (
-        tuple(oracles.law_moments({"law": law}, 2 * order)),
-        *map(result.exact, ("sharp_lower", "sharp_upper")),
-    )
+    moments = tuple(oracles.law_moments({"law": law}, 2 * order))
+    lower = result.exact("sharp_lower")
+    upper = result.exact("sharp_upper")
     assert upper - lower <= lower / 10**12
-    assert oracles.bound_holds(m, dim, order, lower)
-    assert not oracles.bound_holds(m, dim, order, upper * (1 + Fraction(1, 10**30)))
+    assert oracles.bound_holds(moments, dim, order, lower)
+    assert not oracles.bound_holds(moments, dim, order, upper * (1 + Fraction(1, 10**30)))
     assert verify.check(result.certificate)[0].problems == ()
 
 
@@ -45,7 +44,7 @@ def test_constants_that_are_known_in_closed_form():
 
     assert sharp("normal", 1, 4) == (105, 105)
     assert sharp("normal", 1000, 6) == (720, 720)
-    assert sharp("uniform", 1, 3) == (Fraction(1, 7),) * 2
+    assert sharp("uniform", 1, 3) == (Fraction(1, 7), Fraction(1, 7))
     lower, upper = sharp("exponential", 2, 2)
     assert (18 - upper) ** 2 < 4 * 61 < (18 - lower) ** 2
     lower, upper = sharp("exponential", 3, 2)
@@ -105,9 +104,7 @@ def test_bad_input_names_its_cause(options, cause):
 
 def test_a_constant_too_long_to_write_out_is_still_proved():
     result = verify.prop_4_7(law="normal", dim=10**9, order=3, certificate=True)
-    assert (result.verdict, result.values["paper_constant"], result.values["sharp_lower"]) == (
-        "proved",
-        "(1/12)^1000000000",
-        "6",
-    )
+    assert result.verdict == "proved"
+    assert result.values["paper_constant"] == "(1/12)^1000000000"
+    assert result.values["sharp_lower"] == "6"
     assert verify.check(result.certificate)[0].verdict == "proved"

@@ -10,9 +10,19 @@ from flint import arb, ctx, fmpq, fmpz
 
 from verify.exact.rationals import rational
 
+# `floor_of` starts with this many bits, which nearly always do, and multiplies them after each failure.
+_FIRST_BITS = 64
+_BITS_GROWTH = 4
+# No precision separates an integer from itself, so the tries are counted. More would only sharpen a near miss.
+_FLOOR_TRIES = 4
+
 
 def ball(value: Any) -> arb:
-    return value if isinstance(value, arb) else value.ball() if isinstance(value, LogSum) else arb(rational(value))
+    if isinstance(value, arb):
+        return value
+    if isinstance(value, LogSum):
+        return value.ball()
+    return arb(rational(value))
 
 
 def log(value: Any) -> arb:
@@ -25,14 +35,20 @@ def exp(value: Any) -> arb:
 
 def less(left: Any, right: Any) -> bool | None:
     left, right = ball(left), ball(right)
-    return True if left < right else False if left >= right else None
+    if left < right:
+        return True
+    if left >= right:
+        return False
+    return None
 
 
 def at_most(left: Any, right: Any) -> bool | None:
     if isinstance(left, LogSum) and left == right:
         return True
-    below = less(right, left)
-    return None if below is None else not below
+    exceeds = less(right, left)
+    if exceeds is None:
+        return None
+    return not exceeds
 
 
 def lower_end(value: arb) -> fmpq:
@@ -41,19 +57,22 @@ def lower_end(value: arb) -> fmpq:
 
 
 def decimal_below(value: Any, places: int = 9) -> fmpq:
-    return fmpq((lower_end(ball(value)) * 10**places).floor(), 10**places)
+    """A decimal with this many places that is certainly at most the value."""
+    scale = 10**places
+    return fmpq((lower_end(ball(value)) * scale).floor(), scale)
 
 
 def floor_of(evaluate: Callable[[], arb], *, irrational: bool = False) -> int:
     """The floor of an irrational number. Of any other, it may be too low if the number is at or near an integer."""
-    bits = 64
-    for _ in count() if irrational else range(4):
+    bits = _FIRST_BITS
+    tries = count() if irrational else range(_FLOOR_TRIES)
+    for _ in tries:
         with ctx.workprec(bits):
             value = evaluate()
             floor = lower_end(value).floor()
             if value < floor + 1:
                 break
-        bits = 4 * bits + floor.bit_length()
+        bits = _BITS_GROWTH * bits + floor.bit_length()
     return int(floor)
 
 
@@ -73,7 +92,8 @@ class LogSum:
         return cls({prime: rational(multiple) for prime, multiple in sorted(terms.items()) if multiple})
 
     def __add__(self, other: "LogSum") -> "LogSum":
-        return LogSum.of({p: self.terms.get(p, 0) + other.terms.get(p, 0) for p in {*self.terms, *other.terms}})
+        primes = {*self.terms, *other.terms}
+        return LogSum.of({prime: self.terms.get(prime, 0) + other.terms.get(prime, 0) for prime in primes})
 
     def __sub__(self, other: "LogSum") -> "LogSum":
         return self + LogSum({prime: -multiple for prime, multiple in other.terms.items()})
@@ -82,6 +102,7 @@ class LogSum:
         return sum((multiple * log(prime) for prime, multiple in self.terms.items()), arb(0))
 
     def __str__(self) -> str:
-        return (
-            " + ".join(f"{multiple}·log {prime}" for prime, multiple in self.terms.items()).replace("+ -", "- ") or "0"
-        )
+        if not self.terms:
+            return "0"
+        terms = [f"{multiple}·log {prime}" for prime, multiple in self.terms.items()]
+        return " + ".join(terms).replace("+ -", "- ")

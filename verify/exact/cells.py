@@ -10,28 +10,32 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from verify.exact.arrays import Array, compact
+from verify.exact.arrays import ExactArray, compact
 
 Exact = int | Fraction
 
 
-def exact_array(numbers: list[Exact], shape: tuple[int, ...]) -> Array:
+def exact_array(numbers: list[Exact], shape: tuple[int, ...]) -> ExactArray:
     """Of machine integers if they all fit, and else of Python's `int` and `Fraction`."""
     array = np.array(numbers, dtype=object).reshape(shape)
-    return compact(array) if set(map(type, numbers)) == {int} else array
+    all_integers = set(map(type, numbers)) == {int}
+    return compact(array) if all_integers else array
 
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """`raw` is exact already if `convert` is None."""
+    """`raw` holds what was read, of any type, and `convert` makes a cell exact. If that is None, it is already."""
 
-    raw: Array
+    raw: NDArray[Any]
     convert: Callable[[Any], Exact] | None = None
 
     @cached_property
-    def exact(self) -> Array:
-        return self.raw if self.convert is None else exact_array(list(map(self.convert, self.raw.flat)), self.raw.shape)
+    def exact(self) -> ExactArray:
+        if self.convert is None:
+            return self.raw
+        return exact_array(list(map(self.convert, self.raw.flat)), self.raw.shape)
 
     def first(self, rows: int) -> "Cells":
         return Cells(self.raw[:rows], self.convert)

@@ -13,7 +13,7 @@ from flint import fmpz
 from numpy.typing import NDArray
 
 from verify.errors import InternalError
-from verify.exact.arrays import Array
+from verify.exact.arrays import ExactArray
 from verify.exact.primes import primes_below
 
 # Floats that hold reduced integers. Unlike those of a `FloatArray`, they are exact.
@@ -21,27 +21,34 @@ Residues = NDArray[np.floating[Any]]
 
 # Single precision is twice as fast, and leaves room for long sums only with primes below this.
 SINGLE_PRECISION_PRIMES = 128
+# A larger prime is unlucky less often and lifts in fewer steps, but leaves room only for shorter sums.
 DOUBLE_PRECISION_PRIMES = 2**21
+# With room for fewer products than this in a sum, reducing would cost more than multiplying.
+_LEAST_CAPACITY = 64
 # Reducing this many entries at a time keeps them in the processor's cache.
 _CACHED = 2**16
 
 
 class Field:
+    """The integers modulo `prime`, held in floats of the type `dtype`."""
+
     def __init__(self, prime: int) -> None:
         self.prime = prime
-        self.dtype: Any = np.float32 if prime < SINGLE_PRECISION_PRIMES else np.float64
+        self.dtype: type[np.floating[Any]] = np.float32 if prime < SINGLE_PRECISION_PRIMES else np.float64
         exact_below = 2 ** (np.finfo(self.dtype).nmant + 1)
-        self.capacity = (exact_below - 2 * prime) // (prime // 2 + 1) ** 2 - 1
-        if self.capacity < 64 or not fmpz(prime).is_prime():
+        largest_reduced = prime // 2 + 1
+        self.capacity: int = (exact_below - 2 * prime) // largest_reduced**2 - 1
+        if self.capacity < _LEAST_CAPACITY or not fmpz(prime).is_prime():
             raise InternalError(f"{prime} is not a prime small enough for exact products in floats")
 
-    def residues(self, integers: Array) -> Array:
+    def residues(self, integers: ExactArray) -> Residues:
         wide = integers if integers.dtype == object else integers.astype(np.int64, copy=False)
         return self.reduce((wide % self.prime).astype(self.dtype))
 
-    def reduce(self, array: Array) -> Array:
+    def reduce(self, array: Residues) -> Residues:
         """In place. Division rounds correctly, so the quotient is off by less than 1/2 + 1/p."""
-        step = max(_CACHED * len(array) // max(array.size, 1), 1)
+        cached_rows = _CACHED * len(array) // max(array.size, 1)
+        step = max(cached_rows, 1)
         for start in range(0, len(array), step):
             piece = array[start : start + step]
             multiple = piece / self.prime
@@ -50,7 +57,7 @@ class Field:
             piece -= multiple
         return array
 
-    def product(self, left: Array, right: Array) -> Array:
+    def product(self, left: Residues, right: Residues) -> Residues:
         """Of reduced matrices, and reduced itself."""
         total = self.reduce(left[..., : self.capacity] @ right[: self.capacity])
         for start in range(self.capacity, len(right), self.capacity):
@@ -58,18 +65,22 @@ class Field:
             self.reduce(total)
         return total
 
-    def minus_product(self, target: Array, left: Array, right: Array) -> Array:
+    def minus_product(self, target: Residues, left: Residues, right: Residues) -> Residues:
         """target − left·right, for reduced matrices, and reduced itself."""
         product = left @ right if len(right) <= self.capacity else self.product(left, right)
         return self.reduce(np.subtract(target, product, out=product))
 
-    def power(self, array: Array, exponent: int) -> Array:
+    def power(self, array: Residues, exponent: int) -> Residues:
+        """Each entry to a positive power, by squaring once for each bit of the exponent after the first."""
         result = array
-        for bit in bin(exponent)[3:]:
+        for bit in f"{exponent:b}"[1:]:
             result = self.reduce(result * result)
-            result = self.reduce(result * array) if bit == "1" else result
+            if bit == "1":
+                result = self.reduce(result * array)
         return result
 
 
 def fields(count: int, *, single: bool = False) -> Iterator[Field]:
-    return map(Field, islice(primes_below(SINGLE_PRECISION_PRIMES if single else DOUBLE_PRECISION_PRIMES), count))
+    """The fields of the `count` largest primes that suit double precision, or else single precision."""
+    bound = SINGLE_PRECISION_PRIMES if single else DOUBLE_PRECISION_PRIMES
+    return map(Field, islice(primes_below(bound), count))

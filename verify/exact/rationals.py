@@ -7,6 +7,9 @@ from typing import Any
 from flint import fmpq as fmpq
 from flint import fmpz as fmpz
 
+# Square factors are sought by trial division up to here. One that is missed only leaves a longer radical.
+_TRIAL_DIVISORS = 1000
+
 
 def rational(value: Any) -> fmpq:
     """An `int`, `Fraction`, `fmpz` or `fmpq` as an `fmpq`, which equals no `Fraction`."""
@@ -32,9 +35,11 @@ def primitive(values: Sequence[Any]) -> list[int]:
     >>> primitive([0, fmpq(-2, 3), 4])
     [0, 1, -6]
     """
-    integers = [int(entry) for entry in cleared(values)[0]]
-    divisor = math.gcd(*integers) or 1
-    if next((entry for entry in integers if entry), 0) < 0:
+    numerators, _ = cleared(values)
+    integers = [int(entry) for entry in numerators]
+    divisor = max(math.gcd(*integers), 1)
+    leading = next((entry for entry in integers if entry), 0)
+    if leading < 0:
         divisor = -divisor
     return [entry // divisor for entry in integers]
 
@@ -46,8 +51,11 @@ def binary_size(value: fmpq) -> int:
 
 def round_decimal(value: fmpq, digits: int, *, up: bool) -> fmpq:
     """A positive value rounded up or down to at least `digits` significant decimals."""
-    scale = fmpq(10) ** (digits + 1 - math.floor(binary_size(value) * math.log10(2)))
-    return ((value * scale).ceil() if up else (value * scale).floor()) / scale
+    decimal_size = math.floor(binary_size(value) * math.log10(2))
+    scale = fmpq(10) ** (digits + 1 - decimal_size)
+    scaled = value * scale
+    rounded = scaled.ceil() if up else scaled.floor()
+    return rounded / scale
 
 
 def split_square(value: fmpq) -> tuple[fmpq, fmpz]:
@@ -56,10 +64,14 @@ def split_square(value: fmpq) -> tuple[fmpq, fmpz]:
     >>> split_square(fmpq(45, 8))
     (3/4, 10)
     """
-    outside, inside = fmpz(1), value.numerator * value.denominator
-    for prime in range(2, 1000):
-        while inside % (prime * prime) == 0:
-            outside, inside = outside * prime, inside // (prime * prime)
+    # √(p/q) = √(pq)/q.
+    outside = fmpz(1)
+    inside = value.numerator * value.denominator
+    for divisor in range(2, _TRIAL_DIVISORS):
+        while inside % (divisor * divisor) == 0:
+            outside *= divisor
+            inside //= divisor * divisor
     if inside.is_square():
-        outside, inside = outside * inside.isqrt(), fmpz(1)
+        outside *= inside.isqrt()
+        inside = fmpz(1)
     return fmpq(outside, value.denominator), inside

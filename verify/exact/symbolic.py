@@ -36,7 +36,8 @@ def equal(left: Any, right: Any) -> bool:
     >>> equal(log(2 * x), log(2) + log(x)), equal(x, x + 1)
     (True, False)
     """
-    return _over_one_denominator(left - right)[0] == 0
+    numerator, _ = _over_one_denominator(left - right)
+    return numerator == 0
 
 
 def at_most(left: Any, right: Any) -> bool:

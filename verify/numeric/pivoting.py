@@ -2,17 +2,27 @@
 
 import numpy as np
 
-from verify.exact.arrays import Array
+from verify.exact.arrays import Positions
+from verify.numeric.arrays import FloatArray
+
+# A squared distance below this share of the largest is rounding error, and dividing by it would swamp the rest.
+_NEGLIGIBLE = 1e-15
 
 
-def pivot_order(gram: Array, count: int, *, largest: bool) -> Array:
+def pivot_order(gram: FloatArray, count: int, *, largest: bool) -> Positions:
     """`count` vectors of a Gram matrix, each the farthest from (or nearest to) the span of those before."""
-    factor, distances, left = np.zeros((count, len(gram))), gram.diagonal().copy(), list(range(len(gram)))
-    floor, order = distances.max() * 1e-15, []
+    factor = np.zeros((count, len(gram)))
+    squared_distances = gram.diagonal().copy()
+    negligible = squared_distances.max() * _NEGLIGIBLE
+    remaining = list(range(len(gram)))
+    order = []
     for step in range(count):
-        pick = left.pop(int(distances[left].argmax() if largest else distances[left].argmin()))
-        if distances[pick] > floor:
-            factor[step] = (gram[pick] - factor[:step, pick] @ factor[:step]) / np.sqrt(distances[pick])
-        distances -= factor[step] ** 2
+        candidates = squared_distances[remaining]
+        position = candidates.argmax() if largest else candidates.argmin()
+        pick = remaining.pop(int(position))
+        if squared_distances[pick] > negligible:
+            outside_span = gram[pick] - factor[:step, pick] @ factor[:step]
+            factor[step] = outside_span / np.sqrt(squared_distances[pick])
+        squared_distances -= factor[step] ** 2
         order.append(pick)
     return np.array(order)

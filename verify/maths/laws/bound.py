@@ -1,22 +1,26 @@
 """The constants c with E⟨T, X^⊗ℓ⟩² ≥ c·‖T‖² for every symmetric tensor T: the paper's, a better one and the best."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import MAX_EMAX, MIN_EMIN, Context
 from functools import cache, cached_property
 from typing import Any
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from verify import limits
 from verify.errors import InternalError
 from verify.exact.definite import Semidefinite
-from verify.exact.pencil import LeastEigenvalue, decide_all, least_eigenvalue
 from verify.maths.laws.blocks import Block, symmetry_blocks
 from verify.maths.laws.distributions import Distribution
+from verify.maths.laws.eigenvalues import LeastEigenvalue, NoneBelow, decide_lower_bound, least_eigenvalue
 from verify.maths.laws.orbits import OrbitTensor
 from verify.results import Document, certificate
 from verify.values import to_decimal
+
+# A ratio is shown to a few digits. Its two sides get more, so that their rounding does not show.
+_RATIO_DIGITS = 4
+_WORKING_DIGITS = 12
 
 
 @dataclass(frozen=True)
@@ -31,15 +35,17 @@ class Violation:
 
 
 class SecondMomentBound:
+    """The bound for one law, dimension d and order ℓ. `paper_base` is the paper's C."""
+
     def __init__(self, distribution: Distribution, dim: int, order: int) -> None:
         limits.require_at_most(order, limits.SECOND_MOMENT_ORDER, "the order")
-        self.distribution, self.dim, self.order = distribution, dim, order
+        self.distribution = distribution
+        self.dim = dim
+        self.order = order
         self.family = distribution.family(order)
         hankel = self.family.hankel
         self.paper_base = min(hankel) / max(*hankel, 1)
-        # C ≤ 1, so where C^d is too long to write out, a lower power is a bound on it that proves as much.
-        digits = (self.paper_base.p * self.paper_base.q).bit_length() * 3 // 10 + 1
-        self.written_power = dim if self.paper_base == 1 else min(dim, max(limits.CONSTANT_DIGITS // digits, 1))
+        self.written_power = _writable_power(self.paper_base, dim)
         self.decide = cache(self._decide)
 
     @cached_property
@@ -51,6 +57,7 @@ class SecondMomentBound:
     def dimension_free_constant(self) -> fmpq:
         """B, the least ℓ!·∏ h_p/p! over the partitions of ℓ."""
         factors = [norm / math.factorial(part) for part, norm in enumerate(self.family.norms)]
+        # least[n] is the least product over the partitions of n.
         least = [fmpq(1)]
         for total in range(1, self.order + 1):
             least.append(min(factors[part] * least[total - part] for part in range(1, total + 1)))
@@ -66,14 +73,16 @@ class SecondMomentBound:
 
     def violation(self, constant: fmpq) -> Violation | None:
         """A tensor that breaks the bound with this constant, or None if the bound holds for every tensor."""
-        found = None if constant <= self.sharp.lower else self.decide(constant)
+        if constant <= self.sharp.lower:
+            return None
+        found = self.decide(constant)
         return found if isinstance(found, Violation) else None
 
-    def _decide(self, constant: fmpq) -> list[Semidefinite] | Violation:
-        found = decide_all([block.pencil for block in self.blocks], constant)
-        if isinstance(found, list):
+    def _decide(self, constant: fmpq) -> NoneBelow | Violation:
+        found = decide_lower_bound([block.pencil for block in self.blocks], constant)
+        if isinstance(found, NoneBelow):
             return found
-        violation = self.evaluate(*found)
+        violation = self.evaluate(found.index, found.vector)
         if violation.second_moment >= constant * violation.norm_squared:
             raise InternalError("a witness from a symmetry block does not break the bound")
         return violation
@@ -84,46 +93,65 @@ class SecondMomentBound:
         return Violation(index, vector, tensor, tensor.second_moment(self.family), fmpq(tensor.norm_squared()))
 
     def values(self) -> dict[str, Any]:
-        constants = {
+        is_written_out = self.written_power == self.dim
+        return {
             "paper_base": self.paper_base,
-            "paper_constant": self.paper_constant
-            if self.written_power == self.dim
-            else f"({self.paper_base})^{self.dim}",
+            "paper_constant": self.paper_constant if is_written_out else f"({self.paper_base})^{self.dim}",
             "dimension_free_constant": self.dimension_free_constant,
             "sharp_lower": self.sharp.lower,
             "sharp_upper": self.sharp.upper,
-        }
-        return constants | {
-            "sharp_over_paper": _approximate_ratio(self.sharp.lower, self.paper_base, self.dim),
+            "sharp_over_paper": _approximate_ratio(self.sharp.lower, self.paper_base, power=self.dim),
             "sharp_over_dimension_free": _approximate_ratio(self.sharp.lower, self.dimension_free_constant),
         }
 
     def certificate(self, constant: fmpq | None) -> Document:
         """For the user's constant, or else for the paper's; either way it encloses the sharp constant."""
-        sharp, decided = self.sharp, self.paper_constant if constant is None else constant
-        lower, proofs, upper, index, vector = sharp.lower, sharp.proofs, sharp.upper, sharp.index, sharp.vector
-        if lower < decided <= upper:
-            found = self.decide(decided)
-            if isinstance(found, Violation):
-                upper, index, vector = found.second_moment / found.norm_squared, found.index, found.vector
-            else:
-                lower, proofs = decided, found
+        decided = self.paper_constant if constant is None else constant
+        sharp = self._enclosure_that_decides(decided)
+        instance = self.distribution.certified(2 * self.order) | {"dim": self.dim, "order": self.order}
         claim = {
             "constant": "paper" if constant is None else constant,
-            "verdict": "proved" if decided <= lower else "refuted",
-            "sharp_lower": lower,
-            "sharp_upper": upper,
+            "verdict": "proved" if decided <= sharp.lower else "refuted",
+            "sharp_lower": sharp.lower,
+            "sharp_upper": sharp.upper,
         }
-        triangles = [[row[: i + 1] for i, row in enumerate(proof.congruence.tolist())] for proof in proofs]
         evidence = {
-            "blocks": [{"shape": block.shape, "congruence": rows} for block, rows in zip(self.blocks, triangles)],
-            "witness": {"block": index, "vector": list(map(fmpq, vector))},
+            "blocks": [
+                {"shape": block.shape, "congruence": _lower_triangle(proof)}
+                for block, proof in zip(self.blocks, sharp.proofs)
+            ],
+            "witness": {"block": sharp.index, "vector": list(map(fmpq, sharp.vector))},
         }
-        instance = self.distribution.certified(2 * self.order) | {"dim": self.dim, "order": self.order}
         return certificate("second_moment", instance, claim, evidence)
 
+    def _enclosure_that_decides(self, constant: fmpq) -> LeastEigenvalue:
+        """Bounds on the sharp constant, narrowed if need be so that constant ≤ lower or upper < constant."""
+        sharp = self.sharp
+        if constant <= sharp.lower or sharp.upper < constant:
+            return sharp
+        found = self.decide(constant)
+        if isinstance(found, NoneBelow):
+            return replace(sharp, lower=constant, proofs=found.proofs)
+        quotient = found.second_moment / found.norm_squared
+        return replace(sharp, upper=quotient, index=found.index, vector=found.vector)
 
-def _approximate_ratio(above: fmpq, below: fmpq, power: int = 1) -> str:
+
+def _writable_power(base: fmpq, dim: int) -> int:
+    """d, unless C^d is too long to write out. As C ≤ 1, a lower power is a bound on it that proves as much."""
+    if base == 1:
+        return dim
+    # A bit is about 3/10 of a decimal digit.
+    base_digits = (base.numerator * base.denominator).bit_length() * 3 // 10 + 1
+    most = max(limits.CONSTANT_DIGITS // base_digits, 1)
+    return min(dim, most)
+
+
+def _lower_triangle(proof: Semidefinite) -> list[list[fmpz]]:
+    return [row[: i + 1] for i, row in enumerate(proof.congruence.tolist())]
+
+
+def _approximate_ratio(above: fmpq, below: fmpq, *, power: int = 1) -> str:
     """above/below^power, for reading only. It can be far outside the range of floats."""
-    context = Context(prec=4, Emin=MIN_EMIN, Emax=MAX_EMAX)
-    return f"≈ {context.divide(to_decimal(above, 12), to_decimal(below, 12, power)):g}"
+    context = Context(prec=_RATIO_DIGITS, Emin=MIN_EMIN, Emax=MAX_EMAX)
+    ratio = context.divide(to_decimal(above, _WORKING_DIGITS), to_decimal(below, _WORKING_DIGITS, power))
+    return f"≈ {ratio:g}"

@@ -6,6 +6,7 @@ from flint import fmpq, fmpq_mat
 
 
 def hankel_minor(moments: Sequence[fmpq], rows: Sequence[int], columns: Sequence[int]) -> fmpq:
+    """A minor of the matrix (m_{i+j})."""
     if len(rows) == 1:
         return moments[rows[0] + columns[0]]
     return fmpq_mat(len(rows), len(columns), [moments[i + j] for i in rows for j in columns]).det()
@@ -18,7 +19,8 @@ def hankel_determinant(moments: Sequence[fmpq], n: int) -> fmpq:
 
 def determinant_polynomial(moments: Sequence[fmpq], n: int) -> list[fmpq]:
     """The coefficients of D_n(x), by expansion along its last row (1, x, …, x^n)."""
-    return [
-        (-1) ** (n + power) * hankel_minor(moments, range(n), [j for j in range(n + 1) if j != power])
-        for power in range(n + 1)
-    ]
+    coefficients = []
+    for power in range(n + 1):
+        other_columns = [j for j in range(n + 1) if j != power]
+        coefficients.append((-1) ** (n + power) * hankel_minor(moments, range(n), other_columns))
+    return coefficients

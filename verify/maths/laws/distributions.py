@@ -11,7 +11,7 @@ from verify.maths.laws.polynomials import OrthogonalFamily, orthogonal_family
 
 @dataclass(frozen=True)
 class Distribution:
-    """A named law, or any law with the listed moments."""
+    """A named law, or any law with the `listed` moments. `read` says how that list was read."""
 
     law: Law | None = None
     listed: Moments = field(default_factory=list)
@@ -19,18 +19,25 @@ class Distribution:
 
     @property
     def instance(self) -> dict[str, Any]:
-        return {"law": str(self.law)} if self.law else {"moments": self.listed, "input": self.read}
+        """The law as a result shows it."""
+        if self.law is not None:
+            return {"law": str(self.law)}
+        return {"moments": self.listed, "input": self.read}
 
     def certified(self, top: int) -> dict[str, Any]:
         """The law as a certificate that uses m_0, …, m_top holds it."""
-        return {"law": str(self.law)} if self.law else {"moments": self.moments(top)}
+        if self.law is not None:
+            return {"law": str(self.law)}
+        return {"moments": self.moments(top)}
 
     def moments(self, top: int) -> Moments:
         """m_0, …, m_top."""
-        if self.law:
+        if self.law is not None:
             arguments = self.law.arguments
             bits = max(argument.height_bits() for argument in arguments)
-            limits.require_at_most(bits * top * top // 6, limits.POLYNOMIAL_DIGITS, "the digits of the moments")
+            # m_n has about n·bits bits, and a decimal digit holds about 3 of them.
+            digits = bits * top * top // 6
+            limits.require_at_most(digits, limits.POLYNOMIAL_DIGITS, "the digits of the moments")
             return self.law.family.moments(top, *arguments)
         if len(self.listed) <= top:
             raise InputError(

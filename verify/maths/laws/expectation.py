@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import product
-from typing import Any
 
 from flint import fmpq
 
@@ -16,20 +15,25 @@ from verify.maths.tensors.symmetric import Polynomial
 
 def expect_product(moments: Sequence[fmpq], left: Polynomial, right: Polynomial) -> fmpq:
     """E[left(X)·right(X)] from the definition, one pair of monomials at a time."""
-    return sum(
-        (
-            a * b * math.prod(moments[i + j] for i, j in zip(alpha, beta, strict=True))
-            for alpha, a in left.items()
-            for beta, b in right.items()
-        ),
-        fmpq(0),
-    )
+    total = fmpq(0)
+    for alpha, a in left.items():
+        for beta, b in right.items():
+            total += a * b * math.prod(moments[i + j] for i, j in zip(alpha, beta, strict=True))
+    return total
 
 
 def product_polynomial(family: OrthogonalFamily, alpha: Alpha) -> Polynomial:
     """p_α(x) = ∏ p_{α_j}(x_j), multiplied out."""
-    factors = [[(power, c) for power, c in enumerate(family.monic(degree)) if c] for degree in alpha]
-    return {tuple(power for power, _ in terms): math.prod(c for _, c in terms) for terms in product(*factors)}
+    factors = [_nonzero_terms(family.monic(degree)) for degree in alpha]
+    polynomial: Polynomial = {}
+    for terms in product(*factors):
+        exponents = tuple(power for power, _ in terms)
+        polynomial[exponents] = math.prod(coefficient for _, coefficient in terms)
+    return polynomial
+
+
+def _nonzero_terms(coefficients: Sequence[fmpq]) -> list[tuple[int, fmpq]]:
+    return [(power, coefficient) for power, coefficient in enumerate(coefficients) if coefficient]
 
 
 def product_norm(family: OrthogonalFamily, alpha: Alpha) -> fmpq:
@@ -40,19 +44,32 @@ def product_norm(family: OrthogonalFamily, alpha: Alpha) -> fmpq:
 def orthogonal_expansion(family: OrthogonalFamily, polynomial: Polynomial) -> Polynomial:
     """The c_α with polynomial = Σ c_α·p_α. The paper's Θ_α is c_α·√h_α."""
     # x^k = p_k + Σ c·p_n over n < k, applied to one coordinate at a time so that terms cancel early.
-    lower = [[(n, row[n] / family.norms[n]) for n in range(k) if row[n]] for k, row in enumerate(family.projections)]
+    lower_terms = [_lower_terms(family, k) for k in range(len(family.norms))]
     expansion: Polynomial = defaultdict(int, polynomial)
-    for j in {j for alpha in polynomial for j, power in enumerate(alpha) if power}:
+    used_coordinates = {j for alpha in polynomial for j, power in enumerate(alpha) if power}
+    for j in used_coordinates:
         checkpoint()
-        for alpha, coefficient in [(alpha, value) for alpha, value in expansion.items() if alpha[j] and value]:
-            for degree, factor in lower[alpha[j]]:
-                expansion[(*alpha[:j], degree, *alpha[j + 1 :])] += coefficient * factor
+        to_rewrite = [(alpha, coefficient) for alpha, coefficient in expansion.items() if alpha[j] and coefficient]
+        for alpha, coefficient in to_rewrite:
+            for degree, factor in lower_terms[alpha[j]]:
+                lowered = (*alpha[:j], degree, *alpha[j + 1 :])
+                expansion[lowered] += coefficient * factor
     return {alpha: value for alpha, value in expansion.items() if value}
 
 
-def pair_expansions(family: OrthogonalFamily, left: Polynomial, right: Polynomial) -> Any:
+def _lower_terms(family: OrthogonalFamily, k: int) -> list[tuple[int, fmpq]]:
+    """Each n < k with the coefficient of p_n in x^k, where that is not zero."""
+    projections = family.projections[k]
+    return [(n, projections[n] / family.norms[n]) for n in range(k) if projections[n]]
+
+
+def pair_expansions(family: OrthogonalFamily, left: Polynomial, right: Polynomial) -> fmpq:
     """E[f·g] from the expansions of f and g."""
-    return sum((c * right[alpha] * product_norm(family, alpha) for alpha, c in left.items() if alpha in right), fmpq(0))
+    total = fmpq(0)
+    for alpha, coefficient in left.items():
+        if alpha in right:
+            total += coefficient * right[alpha] * product_norm(family, alpha)
+    return total
 
 
 def second_moment(family: OrthogonalFamily, polynomial: Polynomial) -> fmpq:

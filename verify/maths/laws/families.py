@@ -31,6 +31,7 @@ def always(*_: fmpq) -> bool:
 
 
 def _products(factors: Iterable[fmpq]) -> Moments:
+    """1, and then the running products."""
     return list(accumulate(factors, mul, initial=fmpq(1)))
 
 
@@ -38,7 +39,9 @@ def _shifted(central: Moments, mean: fmpq) -> Moments:
     """The moments of mean + Z from those of Z, by E[(mean + Z)·f] = mean·E[f] + E[Z·f]."""
     if mean == 0:
         return central
-    shifted, mixed = [], central
+    shifted = []
+    # After n rounds, mixed[k] = E[(mean + Z)^n·Z^k].
+    mixed = central
     while mixed:
         shifted.append(mixed[0])
         mixed = [mean * low + high for low, high in pairwise(mixed)]
@@ -46,6 +49,7 @@ def _shifted(central: Moments, mean: fmpq) -> Moments:
 
 
 def _normal(top: int, mean: fmpq, sd: fmpq) -> Moments:
+    """By parts, m_n = mean·m_{n−1} + (n − 1)·sd²·m_{n−2}."""
     moments = [fmpq(1), mean]
     for n in range(2, top + 1):
         moments.append(mean * moments[-1] + (n - 1) * sd * sd * moments[-2])
@@ -74,7 +78,10 @@ def _beta(top: int, a: fmpq, b: fmpq) -> Moments:
 
 
 def _laplace(top: int, mean: fmpq, scale: fmpq) -> Moments:
-    return _shifted([fmpq(0) if n % 2 else m for n, m in enumerate(_gamma(top, fmpq(1), scale))], mean)
+    """About its mean it is an exponential with a random sign, which cancels the odd moments."""
+    one_sided = _gamma(top, fmpq(1), scale)
+    central = [fmpq(0) if n % 2 else moment for n, moment in enumerate(one_sided)]
+    return _shifted(central, mean)
 
 
 def _logistic(top: int, mean: fmpq, variance: fmpq) -> Moments:

@@ -10,7 +10,8 @@ from flint import fmpq
 
 from verify import limits
 from verify.exact.rationals import primitive
-from verify.maths.laws.blocks import Block, Columns, OrbitPairing, distinct_orders, head_terms
+from verify.maths.laws.blocks import Block, OrbitPairing
+from verify.maths.laws.diagrams import Columns, distinct_orders, head_terms
 from verify.maths.laws.expectation import orthogonal_expansion, pair_expansions
 from verify.maths.laws.polynomials import OrthogonalFamily
 from verify.maths.tensors.indices import Alpha, multinomial, placements
@@ -27,14 +28,23 @@ class OrbitTensor:
 
     @classmethod
     def from_block(cls, block: Block, vector: Sequence[int], order: int) -> "OrbitTensor":
-        values = {}
+        """The tensor of a combination of the block's fillings, scaled to coprime integer entries."""
+        entries = {}
         for filling, coefficient in zip(block.fillings, vector, strict=True):
-            for head, sign in head_terms(filling) if coefficient else ():
-                values[head, filling[-1]] = fmpq(sign * coefficient, _multinomial(head, filling[-1]))
-        return cls(order, block.shape[-1][1], dict(zip(values, primitive(list(values.values())))))
+            if coefficient == 0:
+                continue
+            tail = filling[-1]
+            for head, sign in head_terms(filling):
+                entries[head, tail] = fmpq(sign * coefficient, _multinomial(head, tail))
+        integers = primitive(list(entries.values()))
+        _, single_cells = block.shape[-1]
+        return cls(order, places=single_cells, values=dict(zip(entries, integers)))
 
     def norm_squared(self) -> int:
-        return sum(placements(t, self.places) * _multinomial(h, t) * v * v for (h, t), v in self.values.items())
+        return sum(
+            placements(tail, self.places) * _multinomial(head, tail) * value * value
+            for (head, tail), value in self.values.items()
+        )
 
     def second_moment(self, family: OrthogonalFamily) -> fmpq:
         """E⟨T, X^⊗ℓ⟩² from the entries: the head and the tail are independent."""
@@ -50,9 +60,16 @@ class OrbitTensor:
         )
 
     def to_json(self) -> dict[str, Any]:
-        dim = len(next(iter(self.values))[0]) + self.places
-        if sum(placements(tail, self.places) for _, tail in self.values) * (dim + 1) <= limits.WITNESS_NUMBERS:
-            entries = {h + rest: v for (h, tail), v in self.values.items() for rest in self._arrangements(tail)}
+        """Every entry, if they are few enough to list, and else one entry for each orbit."""
+        some_head, _ = next(iter(self.values))
+        dim = len(some_head) + self.places
+        entry_count = sum(placements(tail, self.places) for _, tail in self.values)
+        # An entry is written as its d exponents and its value.
+        if entry_count * (dim + 1) <= limits.WITNESS_NUMBERS:
+            entries = {}
+            for (head, tail), value in self.values.items():
+                for arrangement in self._arrangements(tail):
+                    entries[head + arrangement] = value
             return Tensor(dim, self.order, entries).to_json()
         orbits = [
             {"head": head, "tail_partition": [power for (power,) in reversed(tail)], "value": fmpq(value)}
@@ -61,8 +78,9 @@ class OrbitTensor:
         return {"orbits": orbits}
 
     def _arrangements(self, tail: Columns) -> Iterator[Alpha]:
+        """The ways to put the exponents of the tail into the last coordinates."""
         for ordered in distinct_orders(tail):
-            for support in combinations(range(self.places if tail else 0), len(tail)):
+            for support in combinations(range(self.places), len(tail)):
                 alpha = [0] * self.places
                 for coordinate, (power,) in zip(support, ordered):
                     alpha[coordinate] = power
@@ -70,4 +88,5 @@ class OrbitTensor:
 
 
 def _multinomial(head: Alpha, tail: Columns) -> int:
-    return multinomial(head + sum(tail, ()))
+    tail_exponents = tuple(power for (power,) in tail)
+    return multinomial(head + tail_exponents)

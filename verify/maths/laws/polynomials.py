@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import accumulate
 from operator import mul
 
-from flint import fmpq, fmpq_poly, fmpz_poly
+from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
 
 from verify import limits
 from verify.clock import progress
@@ -30,6 +30,7 @@ class OrthogonalFamily:
 
     @cached_property
     def hankel(self) -> list[fmpq]:
+        """The Hankel determinants D_n = h_0·…·h_n."""
         return list(accumulate(self.norms, mul))
 
     def monic(self, n: int) -> list[fmpq]:
@@ -46,51 +47,107 @@ class OrthogonalFamily:
     def projections(self) -> list[list[fmpq]]:
         """projections[k][n] = E[X^k·p_n(X)], straight from the moments."""
         monic = [self.monic(n) for n in range(len(self.norms))]
-        return [[sum(map(mul, p, self.moments[k:])) for p in monic] for k in range(len(monic))]
+        return [[_dot(coefficients, self.moments[k:]) for coefficients in monic] for k in range(len(monic))]
 
     def formula(self, n: int) -> str:
         """P_n with its radical, such as (3x^2 - 1)·√5/2."""
         integers, denominator = cleared(self.monic(n))
         factor, radicand = split_square(1 / (self.norms[n] * denominator**2))
-        terms = []
-        for power, coefficient in reversed(list(enumerate(integers))):
-            if coefficient:
-                size = "" if abs(coefficient) == 1 and power else str(abs(coefficient))
-                terms += ["-" if coefficient < 0 else "+", size + {0: "", 1: "x"}.get(power, f"x^{power}")]
-        above = (str(factor.p) if factor.p != 1 else "") + (f"√{radicand}" if radicand != 1 else "")
-        scale = (f"·{above}" if above else "") + (f"/{factor.q}" if factor.q != 1 else "")
-        body = " ".join(terms[1:])
-        return (f"({body})" if scale and len(terms) > 2 else body) + scale
+        polynomial = _polynomial_text(integers)
+        scale = _scale_text(factor, radicand)
+        term_count = sum(1 for coefficient in integers if coefficient)
+        if scale and term_count > 1:
+            return f"({polynomial}){scale}"
+        return polynomial + scale
+
+
+def _polynomial_text(coefficients: Sequence[fmpz]) -> str:
+    """Such as 3x^2 - 1. The leading coefficient is positive."""
+    words: list[str] = []
+    for power in reversed(range(len(coefficients))):
+        coefficient = coefficients[power]
+        if coefficient == 0:
+            continue
+        if words:
+            words.append("-" if coefficient < 0 else "+")
+        words.append(_term_text(abs(coefficient), power))
+    return " ".join(words)
+
+
+def _term_text(coefficient: fmpz, power: int) -> str:
+    if power == 0:
+        return str(coefficient)
+    monomial = "x" if power == 1 else f"x^{power}"
+    return monomial if coefficient == 1 else f"{coefficient}{monomial}"
+
+
+def _scale_text(factor: fmpq, radicand: fmpz) -> str:
+    """Multiplication by factor·√radicand, such as ·3√5/2. Each part that is 1 is left out."""
+    text = ""
+    if factor.numerator != 1:
+        text += str(factor.numerator)
+    if radicand != 1:
+        text += f"√{radicand}"
+    if text:
+        text = f"·{text}"
+    if factor.denominator != 1:
+        text += f"/{factor.denominator}"
+    return text
+
+
+def _dot(coefficients: Sequence[fmpz | fmpq], moments: Sequence[fmpz | fmpq]) -> fmpz | fmpq:
+    """The expectation of a polynomial. Moments past its degree are ignored."""
+    return sum(map(mul, coefficients, moments))
 
 
 def orthogonal_family(moments: Sequence[fmpq]) -> OrthogonalFamily:
     """p_0, …, p_n from m_0, …, m_2n."""
-    degree, symmetric = len(moments) // 2, not any(moments[1::2])
-    scaled, scale = cleared(moments[::2] if symmetric else moments)
-    packed, norms = [fmpz_poly([1])], []
-    last_paired = last_mean = fmpq(0)
+    degree = len(moments) // 2
+    symmetric = not any(moments[1::2])
+    scaled_moments, scale = cleared(moments[::2] if symmetric else moments)
+    packed = [fmpz_poly([1])]
+    norms = []
+    previous_paired = fmpq(0)
+    previous_mean = fmpq(0)
     for n in range(degree + 1):
-        current, coefficients = packed[n], packed[n].coeffs()
-        lead = coefficients[-1]
-        # paired = scale·E[X^n·current], as X^n·p_n has the expectation h_n.
-        paired = sum(map(mul, coefficients, scaled[(n + 1) // 2 if symmetric else n :]))
+        current = packed[n]
+        coefficients = current.coeffs()
+        leading = coefficients[-1]
+        # paired = scale·E[X^n·current], which gives h_n = E[X^n·p_n].
+        first_moment = (n + 1) // 2 if symmetric else n
+        paired = _dot(coefficients, scaled_moments[first_moment:])
         if paired <= 0:
             raise InputError(f"no density has these moments: the Hankel determinant D_{n} is not positive")
-        norms.append(fmpq(paired, scale * lead))
+        norms.append(fmpq(paired, scale * leading))
         if n == degree:
             break
         progress("orthogonal polynomials", (n / degree) ** 3)
-        digits = lead.bit_length() * degree * degree // 10
-        limits.require_at_most(digits, limits.POLYNOMIAL_DIGITS, "the digits of the polynomials", "lower the degree")
-        # The next one is x·current − centre·current − ratio·previous, orthogonal to X^n and X^(n−1).
-        ratio = fmpq(paired) / last_paired if n else fmpq(0)
+        _require_short_coefficients(leading, degree)
+
+        # The next one is (x − centre)·current − ratio·previous, which is orthogonal to X^n and X^(n−1).
+        previous = packed[n - 1] if n > 0 else fmpz_poly()
+        ratio = fmpq(paired) / previous_paired if n > 0 else fmpq(0)
         if symmetric:
-            following = (current.left_shift(1) if n % 2 else current) * ratio.q - packed[n - 1] * ratio.p
+            # The centre is 0. Packing leaves out a factor x of each odd polynomial, so only those move up a place.
+            times_x = current.left_shift(1) if n % 2 else current
+            following = times_x * ratio.denominator - previous * ratio.numerator
         else:
-            mean = fmpq(sum(map(mul, coefficients, scaled[n + 1 :])), paired)
-            (centre, back), denominator = cleared([mean - last_mean, ratio])
-            following = current.left_shift(1) * denominator - current * centre - packed[n - 1] * back
-            last_mean = mean
-        packed.append(fmpq_poly(following, following.leading_coefficient()).numer())
-        last_paired = paired
+            # mean = E[X^(n+1)·p_n]/h_n is the sum of the centres so far.
+            mean = fmpq(_dot(coefficients, scaled_moments[n + 1 :]), paired)
+            (scaled_centre, scaled_ratio), denominator = cleared([mean - previous_mean, ratio])
+            following = current.left_shift(1) * denominator - current * scaled_centre - previous * scaled_ratio
+            previous_mean = mean
+        packed.append(_without_content(following))
+        previous_paired = paired
     return OrthogonalFamily(list(moments), norms, packed, symmetric)
+
+
+def _require_short_coefficients(leading: fmpz, degree: int) -> None:
+    """There are about degree²/2 coefficients, and each bit of one costs a fifth of a decimal digit or more."""
+    digits = leading.bit_length() * degree * degree // 10
+    limits.require_at_most(digits, limits.POLYNOMIAL_DIGITS, "the digits of the polynomials", "lower the degree")
+
+
+def _without_content(polynomial: fmpz_poly) -> fmpz_poly:
+    """The multiple with coprime coefficients, the leading one positive."""
+    return fmpq_poly(polynomial, polynomial.leading_coefficient()).numer()

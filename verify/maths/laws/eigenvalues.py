@@ -1,0 +1,116 @@
+"""The least eigenvalue of several pencils G − cW, proved from both sides.
+
+Floats propose an eigenvector, whose exact Rayleigh quotient is an upper bound. A number just below it is a lower
+bound once every pencil is proved semidefinite there.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from flint import fmpq
+
+from verify.errors import InternalError
+from verify.exact.arrays import as_objects
+from verify.exact.definite import Indefinite, Semidefinite, combine_rows, shorten
+from verify.exact.pencil import Pencil
+from verify.exact.rationals import round_decimal
+from verify.maths.laws.semidefinite import decide_semidefinite
+from verify.numeric.conditioning import least_eigenvector
+
+# Bounds on an irrational eigenvalue are this far apart, relatively.
+# A narrower gap leaves G − cW nearer to singular, which takes more rounds and a longer certificate.
+GAP = fmpq(1, 4 * 10**12)
+# The bounds are rounded outwards to this many digits: enough to widen the gap very little, and few enough to read.
+_BOUND_DIGITS = 14
+
+
+@dataclass(frozen=True)
+class NoneBelow:
+    """No pencil has an eigenvalue below the constant. There is one proof for each pencil."""
+
+    proofs: list[Semidefinite]
+
+
+@dataclass(frozen=True)
+class VectorBelow:
+    """`vector`, of pencil `index`, has a quotient below the constant."""
+
+    index: int
+    vector: list[int]
+
+
+@dataclass(frozen=True, kw_only=True)
+class LeastEigenvalue:
+    """`proofs` show that no pencil has an eigenvalue below `lower`; `vector`, of pencil `index`, has a quotient of
+    at most `upper`. The bounds are equal when the eigenvalue is rational."""
+
+    lower: fmpq
+    upper: fmpq
+    proofs: list[Semidefinite]
+    index: int
+    vector: list[int]
+
+
+def decide_lower_bound(pencils: Sequence[Pencil], constant: fmpq) -> NoneBelow | VectorBelow:
+    """Whether xᵀGx ≥ constant·xᵀWx for every pencil and every x."""
+    proofs = []
+    for index, pencil in enumerate(pencils):
+        found = decide_semidefinite(pencil.at(constant))
+        if isinstance(found, Indefinite):
+            return VectorBelow(index, found.vector)
+        proofs.append(found)
+    return NoneBelow(proofs)
+
+
+def least_eigenvalue(pencils: Sequence[Pencil]) -> LeastEigenvalue:
+    vectors = [_approximate_eigenvector(pencil) for pencil in pencils]
+    quotients = [pencil.quotient(vector) for pencil, vector in zip(pencils, vectors)]
+    while True:
+        best = quotients.index(min(quotients))
+        upper = round_decimal(quotients[best], _BOUND_DIGITS, up=True)
+        lower = round_decimal(upper * (1 - GAP), _BOUND_DIGITS, up=False)
+
+        near = [pencil for pencil, quotient in zip(pencils, quotients) if quotient <= upper * (1 + GAP)]
+        candidates = {value for pencil in near for value in pencil.rational_candidates(lower, upper)}
+        rational = _least_among(pencils, candidates)
+        if rational is not None:
+            return rational
+
+        found = decide_lower_bound(pencils, lower)
+        if isinstance(found, NoneBelow):
+            vector = _shortened(pencils[best], vectors[best], upper)
+            return LeastEigenvalue(lower=lower, upper=upper, proofs=found.proofs, index=best, vector=vector)
+        # The floats were off by more than the gap, and the vector that shows it is a better one.
+        vectors[found.index] = found.vector
+        quotients[found.index] = pencils[found.index].quotient(found.vector)
+
+
+def _approximate_eigenvector(pencil: Pencil) -> list[int]:
+    """Floats work in the basis that proves G definite, because G is well conditioned there."""
+    if len(pencil.weights) == 1:
+        return [1]
+    proof = decide_semidefinite(pencil.gram)
+    if isinstance(proof, Indefinite):
+        raise InternalError("a Gram matrix is not positive definite")
+    basis = proof.congruence
+    weights = basis * pencil.weight_matrix * basis.transpose()
+    coefficients = least_eigenvector(as_objects(proof.reduced), as_objects(weights))
+    return combine_rows(coefficients, basis)
+
+
+def _least_among(pencils: Sequence[Pencil], candidates: set[fmpq]) -> LeastEigenvalue | None:
+    """The least eigenvalue, if it is a candidate: there every pencil is semidefinite, and one is singular."""
+    for candidate in sorted(candidates):
+        found = decide_lower_bound(pencils, candidate)
+        if isinstance(found, VectorBelow):
+            return None  # the larger candidates are too large as well
+        for index, proof in enumerate(found.proofs):
+            if proof.null_vector is not None:
+                return LeastEigenvalue(
+                    lower=candidate, upper=candidate, proofs=found.proofs, index=index, vector=proof.null_vector
+                )
+    return None
+
+
+def _shortened(pencil: Pencil, vector: list[int], upper: fmpq) -> list[int]:
+    return shorten(vector, lambda shorter: pencil.quotient(shorter) <= upper)
