@@ -5,6 +5,7 @@ them, and its time is that of its whole process. verify starts from the design.
 """
 
 import importlib.util
+import os
 import re
 import shutil
 import subprocess
@@ -18,17 +19,19 @@ import numpy as np
 import verify
 from benchmarks import harness
 from benchmarks.harness import Timing, alone, compare, external, in_python
+from verify.exact.arrays import ExactArray
 from verify.exact.field import Field
 from verify.maths.identify.algebraic import System, flattening
 
 PRIME = 32003
 SINGULAR = ["Singular", "-q", "--no-rc", "--ticks-per-sec=1000"]
+# Each size is (d, ℓ, r, N).
 PAPER = [(16, 2, 1, 129), (9, 3, 1, 163), (8, 4, 1, 257), (14, 3, 2, 505), (32, 2, 2, 513)]
 FEW_SAMPLES = [(4, 3, 1, 8), (7, 2, 1, 13), (3, 5, 2, 12), (3, 6, 1, 6), (8, 2, 1, 15)]
 REACH = [(16, 2, 1, 68), (10, 3, 1, 100), (5, 3, 2, 24)]
 
 
-def design(dim: int, samples: int) -> np.ndarray:
+def design(dim: int, samples: int) -> ExactArray:
     return np.random.default_rng([dim, samples]).integers(-1000, 1001, (samples, dim))
 
 
@@ -57,15 +60,19 @@ def with_singular(dim: int, order: int, rank: int, samples: int) -> Timing | Non
 
 def find_msolve() -> str | None:
     package = importlib.util.find_spec("sage_wheels")
-    folders = [str(Path(place, "bin")) for place in (package.submodule_search_locations or [] if package else [])]
-    return next(filter(None, (shutil.which("msolve", path=path) for path in [None, *folders])), None)
+    program = shutil.which("msolve")
+    if program is not None or package is None:
+        return program
+    folders = [str(Path(place, "bin")) for place in package.submodule_search_locations or []]
+    return shutil.which("msolve", path=os.pathsep.join(folders))
 
 
 def with_msolve(dim: int, order: int, rank: int, samples: int) -> Timing | None:
     if (program := find_msolve()) is None or shutil.which("Singular") is None:
         return None
     with tempfile.TemporaryDirectory() as folder:
-        system, matrix = Path(folder, "system.ms"), singular_matrix(dim, order, samples)
+        system = Path(folder, "system.ms")
+        matrix = singular_matrix(dim, order, samples)
         names = matrix.partition("(")[2].partition(")")[0]
         system.write_text(f"{names}\n{PRIME}\n")
         script = f'{matrix}write(":a {system}",simplify(minor(C,{2 * rank + 1}),14)); quit;\n'

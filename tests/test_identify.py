@@ -1,7 +1,9 @@
 import math
 import random
+import re
 from fractions import Fraction
 from itertools import islice, product
+from types import SimpleNamespace
 
 import numpy as np
 import oracles
@@ -11,34 +13,37 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import verify
-from verify import checker, clock
+from verify import checker, clock, costs
 from verify.checker import flattenings
-from verify.errors import InternalError
+from verify.commands.identify import COMMAND
+from verify.errors import InputError, InternalError
 from verify.exact.field import Field
 from verify.maths import measurement, tensors
-from verify.maths.identify import Identification, splits, support
+from verify.maths.identify import Question, schedule, splits, support
 from verify.maths.identify.algebraic import AlgebraicSearch, Plan, System
+from verify.maths.identify.route_names import RouteName
+from verify.statements.declaring.generic import RandomDesign
 
 PRIMES = st.sampled_from([2, 3, 5, 7, 127, None])
 
 
-def designs(dims, most, height=2):
+def designs(dims, most, bound=2):
     return dims.flatmap(
-        lambda d: st.lists(st.lists(st.integers(-height, height), min_size=d, max_size=d), min_size=1, max_size=most)
+        lambda d: st.lists(st.lists(st.integers(-bound, bound), min_size=d, max_size=d), min_size=1, max_size=most)
     )
 
 
 def decide(rows, order, rank, route="auto", prime=None, seconds=5):
     """The verdict, once the checker has accepted it and any networks have been evaluated again."""
-    question = Identification(measurement.design_of(rows, len(rows[0])), order, rank, prime=prime)
+    question = Question(measurement.design_of(rows, len(rows[0])), order, rank, prime=prime)
     with clock.time_limit(seconds):
-        decision = question.decide(route)
-    if decision.verdict != "undecided":
-        certificate = question.certificate(decision)
-        assert checker.check(certificate)[0] == decision.verdict
+        finding = schedule.decide(question, RouteName(route))
+    if finding.verdict != "undecided":
+        certificate = question.certificate(finding)
+        assert checker.check(certificate)[0] == finding.verdict
         if "first" in certificate["evidence"]:
             assert_collision(rows, order, rank, certificate["evidence"])
-    return decision.verdict
+    return finding.verdict
 
 
 def assert_collision(rows, order, rank, values):
@@ -64,7 +69,7 @@ def test_the_general_certificate_never_contradicts_the_complement_property(rows,
     assert decide(rows, order, 1, "algebraic", prime, seconds=0.2) != "proved" or oracles.identifies(rows, order, 1)
 
 
-@given(designs(st.integers(1, 5), 11, height=1), st.sampled_from([2, 3, 2**31 - 1]), st.sampled_from([40, 2**19]))
+@given(designs(st.integers(1, 5), 11, bound=1), st.sampled_from([2, 3, 2**31 - 1]), st.sampled_from([40, 2**19]))
 def test_the_search_over_splits_agrees_with_brute_force(rows, prime, batch):
     def rank(side):
         return nmod_mat(len(side), len(rows[0]), [entry for row in side for entry in row], prime).rank()
@@ -78,7 +83,7 @@ def test_the_search_over_splits_agrees_with_brute_force(rows, prime, batch):
         assert max(rank([row for row, s in zip(rows, side) if s == chosen]) for chosen in (True, False)) < len(rows[0])
 
 
-@given(designs(st.just(2), 8, height=3), st.integers(2, 7), st.integers(1, 3))
+@given(designs(st.just(2), 8, bound=3), st.integers(2, 7), st.integers(1, 3))
 def test_the_plane_is_decided_completely(rows, order, rank):
     assert decide(rows, order, rank) == ("proved" if oracles.identifies(rows, order, rank) else "refuted")
 
@@ -183,12 +188,16 @@ def test_too_few_rows_are_refuted(dim, order, rank, samples, route):
     assert decide(rows, order, rank) == "refuted"
 
 
-def test_a_planted_collision_is_rounded_to_rational_networks():
-    # Solutions of a³ + b³ + c³ = d³, in coordinates that hide them.
+def hidden_cubes():
+    """Solutions of a³ + b³ + c³ = d³, in coordinates that hide them."""
     pairs = [(m, n) for m in range(1, 7) for n in range(1, 7) if math.gcd(m, n) == 1]
     cubes = [(m * (m**3 - 2 * n**3), n * (2 * m**3 - n**3), n * (m**3 + n**3), m * (m**3 + n**3)) for m, n in pairs]
     cubes += [(b, c, a, d) for a, b, c, d in cubes] + [(c, a, b, d) for a, b, c, d in cubes]
-    rows = np.array(cubes) @ np.array([[1, 2, 0, -1], [0, 1, 1, 1], [2, 0, -1, 1], [1, -1, 1, 0]])
+    return np.array(cubes) @ np.array([[1, 2, 0, -1], [0, 1, 1, 1], [2, 0, -1, 1], [1, -1, 1, 0]])
+
+
+def test_a_planted_collision_is_rounded_to_rational_networks():
+    rows = hidden_cubes()
     result = verify.identify(rows, order=3, rank=2)
     assert result.values["route"] == "numerical"
     assert_collision(rows.tolist(), 3, 2, result.values)
@@ -231,13 +240,147 @@ def test_jacobian_ranks_reproduce_the_formula_of_alexander_and_hirschowitz():
     assert short == {(3, 4, 5), (4, 4, 9), (5, 4, 14), (5, 3, 7)}
 
 
-@pytest.mark.parametrize("order", [2, 4])
-def test_a_hidden_split_in_a_large_dimension_gives_rational_networks(order):
+def hidden_split():
     generator = np.random.default_rng(0)
     sides = [generator.integers(-3, 4, (60, 17)) @ generator.integers(-3, 4, (17, 20)) for _ in range(2)]
-    rows = generator.permutation(np.vstack(sides))
+    return generator.permutation(np.vstack(sides))
+
+
+@pytest.mark.parametrize("order", [2, 4])
+def test_a_hidden_split_in_a_large_dimension_gives_rational_networks(order):
+    rows = hidden_split()
     assert_collision(rows.tolist(), order, 1, verify.identify(rows, order=order, rank=1).values)
 
 
 def test_2d_minus_1_rows_are_proved_at_a_higher_even_order_where_the_search_is_slow():
     assert verify.identify(dim=13, samples=25, order=4, rank=1).values["route"] == "splits"
+
+
+def random_rows(dim, samples):
+    return measurement.random_design(dim, samples, 0).cells
+
+
+@pytest.mark.parametrize(
+    ("rows", "order", "rank", "route"),
+    [
+        (random_rows(3, 12), 3, 2, "full_rank"),
+        (random_rows(4, 5), 3, 1, "span"),
+        (random_rows(2, 5), 7, 2, "binary"),
+        (random_rows(6, 11), 4, 1, "splits"),
+        (random_rows(6, 10), 2, 2, "structured"),
+        (random_rows(9, 30), 3, 1, "span"),
+        (random_rows(7, 70), 3, 2, "support_minors"),
+        (random_rows(12, 60), 6, 1, "support_minors"),
+        (random_rows(3, 13), 4, 2, "catalecticant"),
+        (random_rows(3, 24), 6, 2, "catalecticant"),
+        (hidden_cubes(), 3, 2, "numerical"),
+        (random_rows(5, 15), 3, 2, "enclosure"),
+        # Twelve directions on the cubic xz² = y³ are only nine equations.
+        ([[t**3, t, 1] for t in range(-6, 6)], 3, 5, "structured"),
+    ],
+)
+def test_the_reported_route_gives_the_same_verdict_again(rows, order, rank, route):
+    first = verify.identify(rows, order=order, rank=rank)
+    assert first.values["route"] == route
+    again = verify.identify(rows, order=order, rank=rank, route=route)
+    assert (again.verdict, again.values["route"]) == (first.verdict, route)
+
+
+@given(designs(st.integers(1, 4), 11), st.integers(1, 4), st.integers(1, 2), st.sampled_from(RouteName))
+def test_any_route_reports_one_that_agrees_with_it(rows, order, rank, name):
+    def finding_of(route):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr("verify.maths.identify.numerical._MOST_ATTEMPTS", 8)
+            patch.setattr(costs, "allowance", lambda: 0.05 * costs.STEPS_A_SECOND)
+            return schedule.decide(Question(measurement.design_of(rows, len(rows[0])), order, rank), route)
+
+    first = finding_of(name)
+    assert (first.cause is not None) == (first.verdict == "undecided")
+    assert finding_of(RouteName(first.route)).verdict == first.verdict
+
+
+def test_a_route_may_be_spelt_with_a_hyphen_and_an_unknown_one_is_refused():
+    for name in ("full-rank", "support-minors"):
+        result = verify.identify(dim=4, samples=20, order=3, rank=1, route=name)
+        assert (result.verdict, result.values["route"]) == ("proved", name.replace("-", "_"))
+    for name in ("very-fast", 3):
+        with pytest.raises(InputError, match=f"one of auto, full_rank, .*{name}"):
+            verify.identify(dim=4, samples=20, order=3, rank=1, route=name)
+
+
+def identify_within(seconds, **options):
+    """In this process, whose clock a test can replace. The API would run a call with a time limit on a worker."""
+    with clock.time_limit(seconds):
+        return COMMAND.run(COMMAND.read_request(options))
+
+
+@pytest.fixture
+def stopped_clock(monkeypatch):
+    monkeypatch.setattr(clock, "time", SimpleNamespace(monotonic=lambda: 0.0))
+
+
+@pytest.mark.parametrize(
+    ("dim", "samples", "order", "rank", "route", "cause"),
+    [
+        (5, 20, 3, 2, "full_rank", "too_few_rows"),
+        (5, 15, 3, 2, "algebraic", "too_few_rows"),
+        (5, 20, 3, 2, "binary", "out_of_reach"),
+        (5, 20, 3, 2, "complete", "out_of_reach"),
+        (5, 20, 3, 2, "structured", "out_of_reach"),
+        (20, 39, 4, 1, "auto", "out_of_reach"),
+        (3, 40, 101, 8, "auto", "too_few_rows"),
+        (60, 1000, 3, 10, "auto", "timeout"),
+        (14, 27, 2, 1, "complete", "timeout"),
+    ],
+)
+def test_an_undecided_result_has_its_cause(stopped_clock, dim, samples, order, rank, route, cause):
+    rows = np.random.default_rng(0).integers(-1000, 1001, (samples, dim))
+    result = identify_within(1, file=rows, order=order, rank=rank, route=route)
+    assert (result.verdict, result.cause, result.values["route"]) == ("undecided", cause, route)
+
+
+def seconds_asked_for(dim):
+    """With 2d − 1 rows, and a time limit that is a little too short for the search over splits."""
+    seconds = 0.9 * splits.split_work(2 * dim - 1, dim) / costs.STEPS_A_SECOND
+    result = identify_within(seconds, dim=dim, samples=2 * dim - 1, order=2, rank=1)
+    assert (result.cause, "add rows" in result.scope) == ("timeout", False)
+    asked = int(re.search(r"would settle it, and needs about (\d+) s", result.scope)[1])
+    assert asked > seconds
+    return asked
+
+
+def test_where_time_is_lacking_it_is_asked_for_and_settles_it(stopped_clock):
+    assert seconds_asked_for(14) >= seconds_asked_for(11)
+    assert identify_within(seconds_asked_for(11), dim=11, samples=21, order=2, rank=1).verdict == "proved"
+
+
+def test_a_statement_has_the_cause_of_its_proof(stopped_clock):
+    assert verify.statement("thm_2_1", dim=6, order=3, rank=2, samples=20).claims[0].cause == "too_few_rows"
+    with clock.time_limit(0.001):
+        finding = RandomDesign(14, 3, 2, 505).identifies()
+    assert (finding.cause, "needs about" in finding.scope) == ("timeout", True)
+
+
+def test_the_verdict_does_not_depend_on_how_time_passes_before_the_deadline(monkeypatch):
+    def result_when(readings):
+        monkeypatch.setattr(clock, "time", SimpleNamespace(monotonic=lambda: next(readings, 59.999)))
+        return identify_within(60, file=hidden_split(), order=2, rank=1).to_json()
+
+    at_once = result_when(iter([0.0] * 10**6))
+    assert (at_once["verdict"], at_once["values"]["route"]) == ("refuted", "numerical")
+    assert result_when(iter(range(60))) == at_once
+    assert result_when(iter([0.0])) == at_once
+
+
+def test_a_deadline_that_passes_is_a_timeout(monkeypatch):
+    readings = iter([0.0])
+    monkeypatch.setattr(clock, "time", SimpleNamespace(monotonic=lambda: next(readings, 61.0)))
+    assert identify_within(60, file=hidden_split(), order=2, rank=1).cause == "timeout"
+
+
+def test_the_search_for_a_collision_keeps_to_a_quarter_of_the_allowance(stopped_clock):
+    question = Question(measurement.random_design(20, 39, 0), 2, 1)
+    search = question.numerical_search
+    with clock.time_limit(4 * 10 * search.attempt_work / costs.STEPS_A_SECOND):
+        assert schedule.decide(question).verdict == "undecided"
+    assert search.attempts == 10

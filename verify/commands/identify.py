@@ -1,42 +1,60 @@
 """`identify`: whether a design tells apart all tensors of symmetric rank at most r."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from verify.commands.registry import Command
+from verify.commands.registry.options import Option, one_of
 from verify.commands.registry.requests import DesignOptions
 from verify.maths import identify
-from verify.results import Finding, Result, Verdict, single_claim
+from verify.maths.identify.route_names import RouteName
+from verify.results import Cause, Finding, Result, Verdict, single_claim
 from verify.values import Values
+
+_CLAIM = "Different tensors of symmetric rank at most r have different measurements."
 
 
 @dataclass(frozen=True, kw_only=True)
 class Request(DesignOptions):
     order: int
     rank: int
-    route: str = "auto"
+    route: RouteName = RouteName.AUTO
+
+
+def read_route(value: Any) -> RouteName:
+    """A hyphen may stand for an underscore, as in full-rank."""
+    if isinstance(value, str) and value.replace("-", "_") in list(RouteName):
+        value = value.replace("-", "_")
+    return RouteName(one_of(*RouteName)(value))
 
 
 def run(request: Request) -> Result:
     design = request.design()
-    question = identify.Identification(design, request.order, request.rank, seed=request.seed)
-    decision = question.decide(request.route)
-    where = f"on these {design.samples:,} vectors, at d={design.dim} and order {request.order}"
-    scope = f"all real tensors of rank at most {request.rank}, {where}: " * (decision.verdict is Verdict.PROVED)
+    question = identify.Question(design, request.order, request.rank, seed=request.seed)
+    finding = identify.decide(question, request.route)
+    if finding.verdict is Verdict.PROVED:
+        where = f"on these {design.samples:,} vectors, at d={design.dim} and order {request.order}"
+        scope = f"all real tensors of rank at most {request.rank}, {where}: {finding.scope}"
+    else:
+        scope = finding.scope + _advice(request, finding)
     return Result(
         id="identify",
-        claims=single_claim(
-            "identifies",
-            "Different tensors of symmetric rank at most r have different measurements.",
-            Finding(
-                decision.verdict,
-                scope + decision.reason,
-                decision.values if decision.verdict is Verdict.REFUTED else None,
-            ),
-        ),
+        claims=single_claim("identifies", _CLAIM, replace(finding, scope=scope)),
         instance=Values(design.instance | {"order": request.order, "rank": request.rank}),
-        values=Values({"route": decision.route} | decision.values),
-        certify=lambda: question.certificate(decision),
+        values=Values({"route": str(finding.route)} | finding.values),
+        certify=lambda: question.certificate(finding),
     )
+
+
+def _advice(request: Request, finding: Finding) -> str:
+    """The option that might help, as the end of the finding's sentence."""
+    if finding.verdict is not Verdict.UNDECIDED or finding.cause is Cause.TIMEOUT:
+        return ""
+    if request.route is not RouteName.AUTO:
+        return "; leave out --route"
+    if finding.cause is Cause.TOO_FEW_ROWS:
+        return ", or try another --seed"
+    return ""
 
 
 COMMAND = Command(
@@ -44,5 +62,6 @@ COMMAND = Command(
     summary="Whether a design tells apart all tensors of symmetric rank at most r.",
     request=Request,
     run=run,
+    own_options={"route": Option(read_route, "NAME", f"how to decide: {', '.join(RouteName)}")},
     certifies=True,
 )

@@ -193,4 +193,4 @@ def long_inputs_are_rare() -> Iterator[Comparison]:
 )
 def infimum_is_positive() -> Iterator[Comparison]:
     for sizes in ((16, 2, 1, 129), (9, 3, 1, 163)):
-        yield compare(bool(RandomDesign(*sizes).proof.witness))
+        yield compare(RandomDesign(*sizes).proof.evidence is not None)

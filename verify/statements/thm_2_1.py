@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from verify.maths import tensors
-from verify.results import Finding, Role
+from verify.results import Finding, Role, Verdict
 from verify.statements import examples
 from verify.statements.declaring.claims import Comparison, Statement, compare
 from verify.statements.declaring.generic import GenericOptions, RandomDesign, random_designs
@@ -76,4 +76,7 @@ def difference() -> Iterator[Comparison]:
 )
 def fewer_samples() -> Iterator[Comparison]:
     for dim, order, rank, samples in ((3, 3, 1, 6), (4, 3, 1, 8), (3, 4, 2, 12), (7, 2, 1, 14), (6, 2, 2, 18)):
-        yield compare(samples <= 2 * rank * dim and RandomDesign(dim, order, rank, samples).proof.proved, dim=dim)
+        yield compare(
+            samples <= 2 * rank * dim and RandomDesign(dim, order, rank, samples).proof.verdict is Verdict.PROVED,
+            dim=dim,
+        )

@@ -1,3 +1,3 @@
-from .generic import GenericProof as GenericProof
 from .generic import prove_generic as prove_generic
-from .routes import Identification as Identification
+from .question import Question as Question
+from .schedule import decide as decide

@@ -2,42 +2,48 @@
 
 A flattening splits the ℓ indices into `level` and ℓ − `level`; its rank is at most the symmetric rank. Level 1 is the
 first flattening and the others are catalecticants. Each level, projected to each number of rows, is a *plan*. Every
-plan says what its next step would cost, and the cheapest goes next.
+plan says what its next step would cost, and the cheapest goes next. `support` takes the steps.
 """
 
 import heapq
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import combinations_with_replacement
 
 import numpy as np
 
-from verify import clock, limits
-from verify.exact.arrays import Array
+from verify import costs, limits
+from verify.exact.arrays import ExactArray, Positions
 from verify.exact.echelon import BLOCK_ROWS, Echelon
-from verify.exact.field import SINGLE_PRECISION_PRIMES, Field, fields
+from verify.exact.field import SINGLE_PRECISION_PRIMES, Field, Residues, fields
+from verify.maths.identify.estimates import Family, raising_work
 from verify.maths.identify.support import first_solutions, next_solutions
 from verify.maths.measurement.matrices import MeasurementMatrix
 from verify.maths.tensors.dimensions import rank_dimension
 from verify.maths.tensors.indices import entry_count, exponents, multinomial
 from verify.results import Document
 
-# Multiplications and additions a second in double precision, for estimates only.
-SPEED = 6e10
-# From this many unknowns on, single precision is worth its small prime, unless the samples are barely enough.
-_SINGLE_PRECISION_UNKNOWNS, _SPARE_SAMPLES = 1500, 4
-_MOST_ROWS = 60
+# Single precision is worth its small prime from this many unknowns on, given this many samples to spare, and at
+# orders that are well below the prime.
+_SINGLE_PRECISION_UNKNOWNS = 1500
+_SINGLE_PRECISION_SPARE_SAMPLES = 4
+_SINGLE_PRECISION_ORDERS = 100
+# A projection has at most this many more rows than the rank.
+_MOST_EXTRA_ROWS = 60
+# A projection's entries are below this, which keeps the certificate short.
+_PROJECTION_BOUND = 1000
+# Projecting lets more tensors through, and they last for several degrees. Its steps count this many times over.
+_PROJECTION_HANDICAP = 8
 
 
 @dataclass(frozen=True, eq=False)
 class System:
     """Tensors with ⟨T, X_i^⊗ℓ⟩ = 0 on integer `vectors`; or, with `labels`, pairs (T, λ) with ⟨T, X_i^⊗ℓ⟩ = λ·Y_i."""
 
-    vectors: Array
+    vectors: ExactArray
     order: int
-    labels: Array | None = None
+    labels: ExactArray | None = None
 
     @property
     def dim(self) -> int:
@@ -45,88 +51,69 @@ class System:
 
     @property
     def width(self) -> int:
-        return entry_count(self.dim, self.order) + (self.labels is not None)
-
-    @property
-    def seconds(self) -> float:
-        rank = min(len(self.vectors), self.width)
-        if self.width * max(self.width - rank, rank) > limits.MATRIX_ENTRIES // 2:
-            return math.inf
-        return 2 * len(self.vectors) * rank * self.width / SPEED + self.width * self.dim * 1e-7
+        """The number of unknowns."""
+        entries = entry_count(self.dim, self.order)
+        return entries if self.labels is None else entries + 1
 
     @property
     def work(self) -> float:
-        return self.seconds * SPEED
+        """An estimate for `solutions`; infinite if memory would not do."""
+        count = len(self.vectors)
+        rank = min(count, self.width)
+        if self.width * max(self.width - rank, rank) > limits.MATRIX_ENTRIES // 2:
+            return math.inf
+        return 2 * count * rank * self.width + self.width * self.dim * costs.EXPONENT_STEPS
 
-    def solutions(self, over: Field) -> Array:
+    @property
+    def seconds(self) -> float:
+        return self.work / costs.STEPS_A_SECOND
+
+    def solutions(self, over: Field) -> Residues:
         """A basis modulo the prime, one solution a column, without λ."""
-        matrix, echelon = MeasurementMatrix(self.vectors, self.order), Echelon(over, self.width)
-        counts = over.residues(np.array([multinomial(a) for a in exponents(self.dim, self.order)], dtype=object))
+        matrix = MeasurementMatrix(self.vectors, self.order)
+        multinomials = [multinomial(alpha) for alpha in exponents(self.dim, self.order)]
+        weights = over.residues(np.array(multinomials, dtype=object))
+        echelon = Echelon(over, self.width)
         for start in range(0, len(self.vectors), BLOCK_ROWS):
             rows = np.arange(start, min(start + BLOCK_ROWS, len(self.vectors)))
-            block = over.reduce(matrix.residues(over, rows) * counts)
-            echelon.absorb(block if self.labels is None else np.c_[block, -over.residues(self.labels[rows])], rows)
-        return echelon.kernel()[: len(counts)]
+            block = over.reduce(matrix.residues(over, rows) * weights)
+            if self.labels is not None:
+                block = np.c_[block, -over.residues(self.labels[rows])]
+            echelon.absorb(block, rows)
+        return echelon.kernel()[: len(weights)]
 
 
-def flattening(dim: int, order: int, level: int) -> Array:
+def flattening(dim: int, order: int, level: int) -> Positions:
     """For each row and column of the flattening, the position of its entry T_α."""
-    position = {index: number for number, index in enumerate(combinations_with_replacement(range(dim), order))}
-    rows, columns = (list(combinations_with_replacement(range(dim), degree)) for degree in (level, order - level))
+    position = {index: number for number, index in enumerate(_multisets(dim, order))}
+    rows = _multisets(dim, level)
+    columns = _multisets(dim, order - level)
     return np.array([[position[tuple(sorted(row + column))] for column in columns] for row in rows])
+
+
+def _multisets(dim: int, size: int) -> list[tuple[int, ...]]:
+    return list(combinations_with_replacement(range(dim), size))
 
 
 @dataclass(order=True)
 class Plan:
-    """`seconds` estimates the next step, with the one after if that is sure to follow. `outlook` orders the plans."""
+    """`work` estimates the next step, with the one after if that is sure to follow. `outlook` orders the plans.
+
+    After e steps `degree` is e, and `parts` holds W_e in the form that `support` gives it.
+    """
 
     outlook: float
-    seconds: float = field(compare=False)
+    work: float = field(compare=False)
     level: int
     rows: int
     over: Field = field(compare=False)
     degree: int = 0
-    projection: Array | None = field(default=None, compare=False)
-    parts: Array | None = field(default=None, compare=False)
+    projection: ExactArray | None = field(default=None, compare=False)
+    parts: Residues | None = field(default=None, compare=False)
 
     def evidence(self) -> Document:
         projection = [] if self.projection is None else self.projection.tolist()
         return {"prime": self.over.prime, "level": self.level, "projection": projection, "degree": self.degree}
-
-
-def _raising_seconds(size: int, before: int, current: int) -> float:
-    """The solutions on the way grow to about current²/(2·before), and are multiplied by k² matrices."""
-    if current == 0:
-        return 0
-    stages = min(size, current // before + 1)
-    widest = max(stages * current - math.comb(stages, 2) * before, current)
-    if stages * current * widest > limits.MATRIX_ENTRIES // 2:
-        return math.inf
-    return size * (stages + 2) * before * widest * (current + widest / 2) / SPEED / 2 + size * current * 1e-5
-
-
-def _expected_solutions(system: System, rank: int, level: int, rows: int, size: int) -> int | None:
-    """dim W_1 for a generic design; None where counting dimensions shows that the plan cannot succeed."""
-    dim, order, equations = system.dim, system.order, system.width - size
-    columns = entry_count(dim, order - level)
-    slack = system.labels is not None  # the fit itself may remain, and the unknown λ takes one equation
-    if size > (rows - rank) * (columns - rank) + slack:
-        return None
-    if level > 1:
-        # Tensors of a higher rank ρ, which have ρ·d parameters, pass when the projection happens to lower it.
-        for higher in range(rank + 1, rank + 1 + entry_count(dim, level) - rows):
-            if rank_dimension(dim, order, higher) - (higher - rank) * (rows - rank) > equations:
-                return None
-        return max(size * math.comb(rows, rank) - columns * math.comb(rows, rank + 1), 0)
-    # The tensors that pass are those in d − rows + s suitable variables.
-    # W_1 is the closed differential s-forms that vanish on the design.
-    if rank * (rows - rank) + entry_count(dim - rows + rank, order) > equations:
-        return None
-    closed = sum(
-        entry_count(dim - rows, order - j) * math.comb(rows + j, rank + j) * entry_count(rank, j)
-        for j in range(order + 1)
-    )
-    return max(closed - (equations - slack) * math.comb(rows, rank), 0)
 
 
 class AlgebraicSearch:
@@ -141,91 +128,129 @@ class AlgebraicSearch:
         levels: Sequence[int] | None = None,
         prime: int | None = None,
     ) -> None:
-        self.system, self.rank, self.allowed, self._prime = system, rank, allowed, prime
-        self._levels = range(1, max(system.order // 2, 1) + 1) if levels is None else levels
-        self._solutions = cache(lambda prime: system.solutions(Field(prime)))
+        self.system = system
+        self.rank = rank
+        self.allowed = allowed
         self.steps = 0
-        self._size: int | None = None
-        self._plans = sorted(self._feasible(max(system.width - len(system.vectors), 1)))
-
-    @property
-    def next_seconds(self) -> float:
-        """An estimate for the next step; infinite if there is none."""
-        return self._plans[0].seconds + self.system.seconds * (self._size is None) if self._plans else math.inf
-
-    @property
-    def next_work(self) -> float:
-        return self.next_seconds * SPEED
+        self._prime = prime
+        # Levels past the middle are the transposes of those before it.
+        self._levels = range(1, max(system.order // 2, 1) + 1) if levels is None else levels
+        self._solutions_by_prime: dict[int, Residues] = {}
+        # Until the system is solved, the plans assume as many solutions as a generic one has.
+        self._plans = self._plans_for(system.width - len(system.vectors))
 
     @property
     def has_plan(self) -> bool:
         return bool(self._plans)
 
-    def _feasible(self, size: int) -> Iterator[Plan]:
-        system, rank = self.system, self.rank
-        spare = system.width - size - rank_dimension(system.dim, system.order, rank)
-        for level in self._levels if spare >= 0 else ():
-            columns = entry_count(system.dim, system.order - level)
-            for rows in range(rank + 1, min(entry_count(system.dim, level), rank + _MOST_ROWS) + 1):
-                if (expected := _expected_solutions(system, rank, level, rows, size)) is None:
-                    continue
-                unknowns, equations = size * math.comb(rows, rank), columns * math.comb(rows, rank + 1)
-                single = unknowns >= _SINGLE_PRECISION_UNKNOWNS and spare >= _SPARE_SAMPLES and system.order < 100
-                over = Field(self._prime) if self._prime else next(fields(1, single=single))
-                if max(unknowns**2, rows * columns * size) > limits.MATRIX_ENTRIES or expected > unknowns:
-                    yield Plan(math.inf, math.inf, level, rows, over)
-                    continue
-                used = equations if expected else min(equations, unknowns * 1.2)
-                seconds = unknowns**2 * max(used - unknowns / 3, unknowns / 2) / SPEED / (1 + single) + unknowns * 1e-5
-                seconds += _raising_seconds(size, math.comb(rows, rank), expected) / (1 + single)
-                yield Plan(seconds * self._handicap(level, rows) ** (expected > 0), seconds, level, rows, over)
-
-    def _handicap(self, level: int, rows: int) -> float:
-        """Projecting lets more tensors through, and they last for several degrees."""
-        return 1 if rows == entry_count(self.system.dim, level) else 8
+    @property
+    def next_work(self) -> float:
+        """An estimate for the next step; infinite if there is none."""
+        if not self._plans:
+            return math.inf
+        if not self._solutions_by_prime:
+            return self.system.work + self._plans[0].work
+        return self._plans[0].work
 
     def run(self, work: float) -> Plan | None:
-        """Take steps for as long as their estimates add up to at most `seconds`, and end before the deadline."""
-        seconds = work / SPEED
-        while self.next_seconds <= min(seconds, clock.allowed_seconds(), 1e9):
-            if self._size is None:
-                # The true number of solutions replaces the generic one.
-                self._size = self._solutions(self._plans[0].over.prime).shape[1]
-                self._plans = sorted(self._feasible(max(self._size, 1)))
+        """Take steps while their estimates add up to at most `work`, and each is within the time limit's allowance."""
+        while math.isfinite(self.next_work) and self.next_work <= min(work, costs.allowance()):
+            if not self._solutions_by_prime:
+                true_size = self._solutions(self._plans[0].over).shape[1]
+                self._plans = self._plans_for(true_size)
                 continue
             plan = heapq.heappop(self._plans)
-            seconds -= plan.seconds / (1 + (plan.degree == 0))  # a first estimate includes the second step
-            before = math.inf if plan.parts is None else plan.parts.shape[2]
-            parts = self._step(plan)
-            size, previous, current = parts.shape
+            # A first estimate includes the second step.
+            work -= plan.work / 2 if plan.degree == 0 else plan.work
+            size, before, current = self._step(plan).shape
             if current <= self.allowed:
                 return plan
             # Solutions that have stopped changing, or that outlast the number of variables, are true ones.
-            if plan.degree <= size + self.rank + 2 and not (current == before and plan.degree > 2):
-                plan.seconds = _raising_seconds(size, previous, current) / (
-                    1 + (plan.over.prime < SINGLE_PRECISION_PRIMES)
-                )
-                plan.outlook = plan.seconds * self._handicap(plan.level, plan.rows)
+            has_settled = plan.degree > 2 and current == before
+            has_outlasted = plan.degree > size + self.rank + 2
+            if not (has_settled or has_outlasted):
+                plan.work = raising_work(size, before, current) / _speedup(plan.over)
+                plan.outlook = plan.work * self._handicap(plan.level, plan.rows)
                 heapq.heappush(self._plans, plan)
         return None
 
-    def _step(self, plan: Plan) -> Array:
-        over, system = plan.over, self.system
-        if plan.parts is not None:
-            plan.parts = next_solutions(over, plan.parts)
+    def _solutions(self, over: Field) -> Residues:
+        if over.prime not in self._solutions_by_prime:
+            self._solutions_by_prime[over.prime] = self.system.solutions(over)
+        return self._solutions_by_prime[over.prime]
+
+    def _plans_for(self, size: int) -> list[Plan]:
+        """The plans that can succeed if the system has `size` independent solutions, the most promising first."""
+        system = self.system
+        size = max(size, 1)
+        spare_samples = system.width - size - rank_dimension(system.dim, system.order, self.rank)
+        if spare_samples < 0:
+            return []
+        return sorted(self._plan(family, spare_samples) for family in self._families(size) if family.can_succeed())
+
+    def _families(self, size: int) -> Iterator[Family]:
+        system = self.system
+        for level in self._levels:
+            most_rows = min(entry_count(system.dim, level), self.rank + _MOST_EXTRA_ROWS)
+            for rows in range(self.rank + 1, most_rows + 1):
+                yield Family(
+                    dim=system.dim,
+                    order=system.order,
+                    level=level,
+                    rows=rows,
+                    rank=self.rank,
+                    size=size,
+                    equations=system.width - size,
+                    labelled=system.labels is not None,
+                )
+
+    def _plan(self, family: Family, spare_samples: int) -> Plan:
+        single = (
+            family.unknowns >= _SINGLE_PRECISION_UNKNOWNS
+            and spare_samples >= _SINGLE_PRECISION_SPARE_SAMPLES
+            and family.order < _SINGLE_PRECISION_ORDERS
+        )
+        over = Field(self._prime) if self._prime else next(fields(1, single=single))
+        expected = family.expected_solutions()
+        work = family.opening_work(expected, _speedup(over))
+        outlook = work if expected == 0 else work * self._handicap(family.level, family.rows)
+        return Plan(outlook, work, family.level, family.rows, over)
+
+    def _handicap(self, level: int, rows: int) -> float:
+        return 1 if rows == entry_count(self.system.dim, level) else _PROJECTION_HANDICAP
+
+    def _step(self, plan: Plan) -> Residues:
+        if plan.parts is None:
+            plan.parts = self._first_step(plan)
         else:
-            solutions, positions = self._solutions(over.prime), flattening(system.dim, system.order, plan.level)
-            generator = np.random.default_rng(plan.rows)
-            plan.projection = generator.integers(0, min(over.prime, 1000), (plan.rows, len(positions)))
-            if plan.rows == len(positions):
-                plan.projection = np.identity(plan.rows, dtype=np.int64)
-            # Generic coordinates t keep the solutions small while the degree is raised.
-            size = solutions.shape[1]
-            mixing = np.triu(generator.integers(1, over.prime, (size, size)), 1) + np.identity(size, dtype=np.int64)
-            mixed = over.product(solutions, over.residues(mixing.T))
-            family = over.product(over.residues(plan.projection), mixed[positions].reshape(len(positions), -1))
-            family = family.reshape(plan.rows, positions.shape[1], size)
-            plan.parts = first_solutions(over, family, self.rank) if size else family[:0, :0]
+            plan.parts = next_solutions(plan.over, plan.parts)
         plan.degree += 1
         self.steps += 1
         return plan.parts
+
+    def _first_step(self, plan: Plan) -> Residues:
+        """Choose the plan's projection, and find W_1 for the projected flattenings of the system's solutions."""
+        over = plan.over
+        solutions = self._solutions(over)
+        size = solutions.shape[1]
+        positions = flattening(self.system.dim, self.system.order, plan.level)
+        all_rows, columns = positions.shape
+
+        generator = np.random.default_rng(plan.rows)
+        plan.projection = generator.integers(0, min(over.prime, _PROJECTION_BOUND), (plan.rows, all_rows))
+        if plan.rows == all_rows:
+            plan.projection = np.identity(plan.rows, dtype=np.int64)
+        # Generic coordinates t keep the solutions small while the degree is raised.
+        mixing = np.triu(generator.integers(1, over.prime, (size, size)), 1) + np.identity(size, dtype=np.int64)
+        mixed = over.product(solutions, over.residues(mixing.T))
+
+        family = over.product(over.residues(plan.projection), mixed[positions].reshape(all_rows, -1))
+        family = family.reshape(plan.rows, columns, size)
+        if size == 0:
+            return np.zeros((0, 0, 0), family.dtype)
+        return first_solutions(over, family, self.rank)
+
+
+def _speedup(over: Field) -> int:
+    """Products modulo a small prime run in single precision, which is twice as fast."""
+    return 2 if over.prime < SINGLE_PRECISION_PRIMES else 1

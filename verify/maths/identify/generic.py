@@ -1,45 +1,48 @@
 """Recovery with probability one: one certified design shows that almost every design of its size identifies."""
 
-from dataclasses import dataclass
-
 from verify import limits
-from verify.maths.identify.routes import Decision, Identification
+from verify.maths.identify.question import Question
+from verify.maths.identify.route_names import RouteName
+from verify.maths.identify.schedule import decide
 from verify.maths.measurement.designs import random_design
 from verify.maths.tensors.dimensions import rank_dimension
 from verify.maths.tensors.indices import entry_count
-from verify.results import Document, Verdict
+from verify.results import Cause, Finding, Verdict
 
 # Entries this large make an accidental coincidence in a random design unlikely.
 _ENTRY_BOUND = 1000
 
 
-@dataclass(frozen=True)
-class GenericProof:
-    """`reason` says how it was proved, or why not."""
-
-    proved: bool
-    reason: str
-    witness: tuple[Identification, Decision] | None = None
-
-    def certificate(self) -> Document | None:
-        return self.witness[0].certificate(self.witness[1]) if self.witness else None
-
-
-def prove_generic(dim: int, order: int, rank: int, samples: int, seed: int) -> GenericProof:
-    entries = entry_count(dim, order)
-    rows, reason = min(samples, entries), "the design would be too large to build; lower --dim or --samples"
-    if rows * dim <= limits.LISTED_NUMBERS:
-        question = Identification(random_design(dim, rows, seed, bound=_ENTRY_BOUND), order, rank)
-        # Only these routes also exclude complex tensors, which the step from one design to almost all needs.
-        decision = question.decide("full-rank" if rows == entries else "algebraic")
-        if decision.verdict is Verdict.PROVED:
-            return GenericProof(True, "by one certified design", (question, decision))
-        enough = rank_dimension(dim, order, 2 * rank)
-        reason = "no certificate is in reach (proofs/thm_2_1.md has an argument without one); raise --samples"
-        if samples < enough:
-            reason = f"a certificate needs at least {enough:,} samples; identify can look for a collision with fewer"
+def prove_generic(dim: int, order: int, rank: int, samples: int, seed: int) -> Finding:
+    """The scope says how it was proved, or why not. The evidence, if any, is the whole certificate of one design."""
+    finding = _by_one_design(dim, order, rank, samples, seed)
+    if finding.verdict is Verdict.PROVED:
+        return finding
     if order == 1 or rank == 1:
-        needed = dim if order % 2 else 2 * dim - 1
+        # At an even order one side must span in every split, and so have d rows.
+        needed = dim if order % 2 == 1 else 2 * dim - 1
         if samples >= needed:
-            return GenericProof(True, "since any d random vectors span")
-    return GenericProof(False, reason)
+            return Finding(Verdict.PROVED, "since any d random vectors span")
+    else:
+        needed = rank_dimension(dim, order, 2 * rank)
+    if samples < needed:
+        reason = f"a proof needs at least {needed:,} samples; identify can look for a collision with fewer"
+        return Finding(Verdict.UNDECIDED, reason, cause=Cause.TOO_FEW_ROWS)
+    return finding
+
+
+def _by_one_design(dim: int, order: int, rank: int, samples: int, seed: int) -> Finding:
+    entries = entry_count(dim, order)
+    rows = min(samples, entries)
+    if rows * dim > limits.LISTED_NUMBERS:
+        reason = "the design would be too large to build; a lower dimension or fewer samples would help"
+        return Finding(Verdict.UNDECIDED, reason, cause=Cause.OUT_OF_REACH)
+    question = Question(random_design(dim, rows, seed, bound=_ENTRY_BOUND), order, rank)
+    # Only these routes also exclude complex tensors, which the step from one design to almost all needs.
+    finding = decide(question, RouteName.FULL_RANK if rows == entries else RouteName.ALGEBRAIC)
+    if finding.verdict is Verdict.PROVED:
+        return Finding(Verdict.PROVED, "by one certified design", evidence=lambda: question.certificate(finding))
+    if finding.cause is Cause.TIMEOUT:
+        return finding
+    reason = "no certificate is in reach (proofs/thm_2_1.md has an argument without one); more samples would help"
+    return Finding(Verdict.UNDECIDED, reason, cause=Cause.OUT_OF_REACH)

@@ -1,212 +1,223 @@
-"""Choosing how to decide a design: the cheap and complete routes first, then proofs and collisions by turns."""
+"""The table of routes: for each, when it applies, what it costs and what it does. `schedule` chooses among them."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from itertools import islice
-from typing import Any
 
 from flint import fmpq
 
-from verify import clock, limits
-from verify.errors import InputError, OutOfTimeError
-from verify.exact.arrays import Array
-from verify.maths.fitting.existence import Enclosure
+from verify import costs, limits
 from verify.maths.identify import collisions, splits
-from verify.maths.identify.algebraic import SPEED, AlgebraicSearch, System
-from verify.maths.identify.numerical import numerical_attempts
-from verify.maths.measurement.designs import Design
+from verify.maths.identify.algebraic import AlgebraicSearch
+from verify.maths.identify.numerical import EnclosedCollision
+from verify.maths.identify.question import Question
+from verify.maths.identify.route_names import RouteName
 from verify.maths.measurement.kernels import MeasurementRank, measurement_rank
-from verify.maths.tensors.dimensions import rank_dimension
-from verify.maths.tensors.indices import entry_count
 from verify.maths.tensors.symmetric import Network
-from verify.results import OUT_OF_TIME, Document, Verdict, certificate
+from verify.results import Document, Finding, Verdict
 
-# The search for collisions gets this many attempts before a slow proof is begun, and this many where they should exist.
-_QUICK_ATTEMPTS, _PATIENT_ATTEMPTS = 60, 1500
-_QUICK_SECONDS = 0.5
-
-
-@dataclass(frozen=True)
-class Decision:
-    """`reason` says why, in words. `evidence` is the certificate's, and `values` go into the result."""
-
-    verdict: Verdict
-    route: str
-    reason: str
-    evidence: Any = None
-    values: Document = field(default_factory=dict)
+# A split that is bad modulo one prime may be good over the rationals. The search then tries another, up to this many.
+_SPLIT_PRIMES = 5
 
 
-class Identification:
-    def __init__(self, design: Design, order: int, rank: int, *, seed: int = 0, prime: int | None = None) -> None:
-        self.design, self.order, self.rank, self._seed, self._prime = design, order, rank, seed, prime
-        self.dim = design.dim
-        self.entries, self.enough = entry_count(self.dim, order), rank_dimension(self.dim, order, 2 * rank)
-        self._measured_rank: int | None = None
-        self._slowest_step: float | None = None
+@dataclass(frozen=True, kw_only=True)
+class Route:
+    """One way to decide a question.
 
-    @property
-    def vectors(self) -> Array:
-        return self.design.directions[0]
+    `applies` tests what `needs` says in words. `work` is the least that a turn costs, in steps, and is infinite if the
+    route can go no further. `run` takes a turn with a budget of work, and gives None unless it decides. A route that
+    can pause keeps to the budget; any other has been begun only because its whole work fits.
+    """
 
-    @property
-    def count(self) -> int:
-        return len(self.vectors)
+    name: RouteName
+    needs: str = "nothing"
+    applies: Callable[[Question], bool] = lambda question: True
+    work: Callable[[Question], float] = lambda question: 0
+    run: Callable[[Question, float], Finding | None]
 
-    @property
-    def _equations(self) -> int:
-        """At least the rank of the measurement matrix."""
-        return self.count if self._measured_rank is None else self._measured_rank
+    def can_begin(self, question: Question, budget: float = math.inf) -> bool:
+        if not self.applies(question):
+            return False
+        work = self.work(question)
+        return math.isfinite(work) and work <= min(budget, costs.allowance())
 
-    def decide(self, route: str = "auto") -> Decision:
-        routes = {
-            "auto": self._automatic,
-            "full-rank": self._full_rank,
-            "complete": self._complete,
-            "structured": self._structured,
-            "algebraic": lambda: self._algebraic(self._search(None), math.inf),
-            "support-minors": lambda: self._algebraic(self._search([1]), math.inf),
-            "catalecticant": lambda: self._algebraic(self._search([max(self.order // 2, 1)]), math.inf),
-            "numerical": lambda: self._numerical(_PATIENT_ATTEMPTS),
-        }
-        try:
-            return routes[route]() or Decision(Verdict.UNDECIDED, route, self._advice(route))
-        except OutOfTimeError:
-            return Decision(Verdict.UNDECIDED, route, f"{OUT_OF_TIME.scope}, add rows or lower the rank")
 
-    def certificate(self, decision: Decision) -> Document:
-        evidence = decision.evidence() if callable(decision.evidence) else decision.evidence
-        instance = self.design.certified() | {"order": self.order, "rank": self.rank}
-        return certificate("identify", instance, {"verdict": decision.verdict}, evidence)
-
-    def _automatic(self) -> Decision | None:
-        if decision := self._full_rank() or self._structured():
-            return decision
-        # At rank 1 all even orders ask the same question, and order 2 asks it most cheaply.
-        search = self._search(None, 2 if self.rank == 1 and self.order % 2 == 0 else self.order)
-        by_splits = splits.split_seconds(self.count, self.dim) if self.rank == 1 and self.order % 2 == 0 else 0
-        decision = self._algebraic(search, min(by_splits, _QUICK_SECONDS)) or self._complete(_QUICK_SECONDS)
-        if decision := decision or self._algebraic(search, _QUICK_SECONDS):
-            return decision
-        if self._equations < self.enough and not by_splits:
-            return self._numerical(_PATIENT_ATTEMPTS)
-        decision = self._numerical(_QUICK_ATTEMPTS)
-        return (
-            decision
-            or self._algebraic(search, by_splits or math.inf)
-            or self._complete()
-            or self._algebraic(search, math.inf)
-        )
-
-    def _by_rank(self, found: MeasurementRank, route: str, reason: str) -> Decision:
-        return Decision(
-            Verdict.PROVED, route, reason, lambda: {"route": route, "rank": found.certificate()["evidence"]}
-        )
-
-    def _full_rank(self) -> Decision | None:
-        if self.design.samples < self.entries or self.entries**3 / SPEED / 3 > clock.allowed_seconds():
-            return None
-        try:
-            found = measurement_rank(self.design, self.order)
-        except InputError:  # too large for this route, which leaves the others
-            return None
-        self._measured_rank = found.rank
-        return (
-            self._by_rank(found, "full_rank", "no nonzero tensor of any rank measures zero")
-            if found.rank == self.entries
-            else None
-        )
-
-    def _complete(self, seconds: float = math.inf) -> Decision | None:
-        """The cases with a criterion that is necessary and sufficient."""
-        if self.dim == 2 and self.count >= min(self.order + 1, 2 * self.rank + (self.order % 2 == 0)):
-            return Decision(Verdict.PROVED, "binary", "there are enough directions in the plane", {"route": "binary"})
-        if self.order == 1 or (self.rank == 1 and self.order % 2):
-            found = measurement_rank(self.design, 1)
-            return self._by_rank(found, "span", "the rows span") if found.rank == self.dim else self._structured()
-        if self.order % 2 == 0 and (self.rank == 1 or seconds < math.inf) and (decision := self._splits(seconds)):
-            return decision
-        return self._structured() if self.dim == 2 else None
-
-    def _splits(self, seconds: float) -> Decision | None:
-        if splits.split_seconds(self.count, self.dim) > min(seconds, clock.allowed_seconds()):
-            return None
-        for prime in [self._prime] if self._prime else islice(splits.split_primes(), 5):
-            if (side := splits.bad_split(self.vectors, prime)) is None:
-                reason, evidence = "in every split of the rows one side spans", {"route": "splits", "prime": prime}
-                return Decision(Verdict.PROVED, "splits", reason, evidence) if self.rank == 1 else None
-            difference = collisions.from_split(self.vectors, side, self.order)
-            if decision := (difference and self._collision(difference, "splits")) or self._structured():
-                return decision
+def _full_rank(question: Question, budget: float) -> Finding | None:
+    measured = question.measure_rank()
+    if measured is None or measured.rank < question.entries:
         return None
+    return _proved_by_rank(measured, RouteName.FULL_RANK, "no nonzero tensor of any rank measures zero")
 
-    def _collision(self, difference: Network, route: str) -> Decision | None:
-        if not collisions.is_collision(difference, self.vectors, self.rank):
-            return None
-        first, second = collisions.two_networks(difference)
-        networks = {"first": first.to_json(), "second": second.to_json()}
-        reason = "these two networks agree on every row, and are different tensors"
-        return Decision(Verdict.REFUTED, route, reason, {"route": "collision"} | networks, networks)
 
-    def _structured(self) -> Decision | None:
-        candidates = collisions.structured_candidates(self.vectors, self.order, self.rank, self._equations)
-        return next(filter(None, (self._collision(difference, "structured") for difference in candidates)), None)
-
-    def _search(self, levels: list[int] | None, order: int | None = None) -> AlgebraicSearch:
-        return AlgebraicSearch(
-            System(self.vectors, order or self.order), 2 * self.rank, levels=levels, prime=self._prime
-        )
-
-    def _algebraic(self, search: AlgebraicSearch, seconds: float) -> Decision | None:
-        if (plan := search.run(seconds * SPEED)) is None:
-            self._slowest_step = search.next_seconds if search.has_plan else None
-            return None
-        evidence = {"route": "support_minors", "order": search.system.order} | plan.evidence()
-        reason = (
-            f"each nonzero tensor that measures zero has a level-{plan.level} flattening of rank above {2 * self.rank}"
-        )
-        if search.system.order != self.order:
-            reason = f"at order 2, which decides rank 1 at every even order, {reason}"
-        values = {"flattening_level": plan.level, "projected_rows": plan.rows, "degree": plan.degree}
-        return Decision(
-            Verdict.PROVED, "support_minors" if plan.level == 1 else "catalecticant", reason, evidence, values
-        )
-
-    @cached_property
-    def _attempts(self) -> Iterator[Network | tuple[Enclosure, list[int]] | None]:
-        return numerical_attempts(self.vectors, self.order, self.rank, self._seed)
-
-    def _numerical(self, attempts: int) -> Decision | None:
-        too_slow = self.count < self.enough and self.count**3 * 2e-8 > clock.allowed_seconds()
-        if too_slow or self.order > limits.FITTING_ORDER or len(collisions.orthogonal_vectors(self.vectors, 1)):
-            return self._structured()
-        for found in islice(self._attempts, attempts):
-            if isinstance(found, Network) and (decision := self._collision(found, "numerical")):
-                return decision
-            if isinstance(found, tuple):
-                return self._enclosed(*found)
+def _span(question: Question, budget: float) -> Finding | None:
+    measured = measurement_rank(question.design, 1)
+    if measured.rank < question.dim:
         return None
+    return _proved_by_rank(measured, RouteName.SPAN, "the rows span")
 
-    def _enclosed(self, enclosure: Enclosure, probe: list[int]) -> Decision:
-        evidence = {"route": "enclosure", "probe": list(map(fmpq, probe))} | enclosure.to_json()
-        terms, half = enclosure.centre.terms, (len(enclosure.centre.terms) + 1) // 2
-        sides = [terms[:half], tuple(term._replace(weight=-term.weight) for term in terms[half:])]
-        first, second = (Network(self.dim, self.order, side).to_decimals() for side in sides)
-        reason = "two networks near these agree on every row and differ on the probe, as ball arithmetic shows"
-        values = {"approximate_first": first, "approximate_second": second, "probe": evidence["probe"]}
-        return Decision(Verdict.REFUTED, "enclosure", reason, evidence, values)
 
-    def _advice(self, route: str) -> str:
-        if self._slowest_step is not None:
-            cost = f"about {self._slowest_step:,.0f} s" if self._slowest_step < 1e6 else "too much memory or time"
-            return f"the next step towards a certificate would take {cost}; more rows or a lower rank would help"
-        if route != "auto":
-            return f"the route {route} does not settle this design; leave out --route"
-        if self._equations < self.enough:
-            return (
-                f"no collision was proved; there are at most {self._equations:,} independent rows, and "
-                f"{self.enough:,} generic ones are known to suffice; add rows, or try another --seed"
-            )
-        return "no flattening within reach gives a proof, and no real collision was found; more rows would help"
+def _proved_by_rank(measured: MeasurementRank, route: RouteName, reason: str) -> Finding:
+    def evidence() -> Document:
+        return {"route": route.value, "rank": measured.certificate()["evidence"]}
+
+    return Finding(Verdict.PROVED, reason, route=route, evidence=evidence)
+
+
+def directions_in_the_plane(question: Question) -> int:
+    """How many identify: a form there has at most ℓ zeros, and a sum of 2r powers no more than it has sign changes."""
+    most_sign_changes = 2 * question.rank if question.order % 2 == 0 else 2 * question.rank - 1
+    return min(question.order, most_sign_changes) + 1
+
+
+def _binary(question: Question, budget: float) -> Finding | None:
+    if question.count < directions_in_the_plane(question):
+        return None
+    reason = "there are enough directions in the plane"
+    return Finding(Verdict.PROVED, reason, route=RouteName.BINARY, evidence=lambda: {"route": "binary"})
+
+
+def _splits(question: Question, budget: float) -> Finding | None:
+    """A bad split refutes at any rank, but that there is none proves only rank 1."""
+    primes = [question.prime] if question.prime else islice(splits.split_primes(), _SPLIT_PRIMES)
+    for prime in primes:
+        side = splits.bad_split(question.vectors, prime)
+        if side is None:
+            return _proved_by_splits(prime) if question.decided_by_splits else None
+        difference = collisions.from_split(question.vectors, side, question.order)
+        if difference is not None and (finding := _first_collision(question, [difference], RouteName.SPLITS)):
+            return finding
+    return None
+
+
+def _proved_by_splits(prime: int) -> Finding:
+    reason = "in every split of the rows one side spans"
+    evidence = {"route": "splits", "prime": prime}
+    return Finding(Verdict.PROVED, reason, route=RouteName.SPLITS, evidence=lambda: evidence)
+
+
+def _structured(question: Question, budget: float) -> Finding | None:
+    candidates = collisions.structured_candidates(question.vectors, question.order, question.rank)
+    if finding := _first_collision(question, candidates, RouteName.STRUCTURED):
+        return finding
+    # Many rows may still be few equations, which only their rank shows.
+    question.measure_rank()
+    candidates = collisions.of_few_equations(question.vectors, question.order, question.rank, question.equations)
+    return _first_collision(question, candidates, RouteName.STRUCTURED)
+
+
+def _first_collision(question: Question, candidates: Iterable[Network], route: RouteName) -> Finding | None:
+    for difference in candidates:
+        if collisions.is_collision(difference, question.vectors, question.rank):
+            return _refuted_by_networks(difference, route)
+    return None
+
+
+def _refuted_by_networks(difference: Network, route: RouteName) -> Finding:
+    first, second = collisions.two_networks(difference)
+    networks = {"first": first.to_json(), "second": second.to_json()}
+    return Finding(
+        Verdict.REFUTED,
+        "these two networks agree on every row, and are different tensors",
+        witness=networks,
+        route=route,
+        values=networks,
+        evidence=lambda: {"route": "collision"} | networks,
+    )
+
+
+def _algebraic(question: Question, search: AlgebraicSearch, budget: float) -> Finding | None:
+    plan = search.run(budget)
+    if plan is None:
+        return None
+    reason = f"each nonzero tensor that measures zero has a level-{plan.level} flattening of rank above {search.rank}"
+    if search.system.order != question.order:
+        reason = f"at order 2, which decides rank 1 at every even order, {reason}"
+    evidence = {"route": "support_minors", "order": search.system.order} | plan.evidence()
+    return Finding(
+        Verdict.PROVED,
+        reason,
+        route=RouteName.SUPPORT_MINORS if plan.level == 1 else RouteName.CATALECTICANT,
+        values={"flattening_level": plan.level, "projected_rows": plan.rows, "degree": plan.degree},
+        evidence=lambda: evidence,
+    )
+
+
+def _numerical(question: Question, budget: float) -> Finding | None:
+    for proposal in question.numerical_search.proposals(budget):
+        if isinstance(proposal, EnclosedCollision):
+            return _refuted_by_enclosure(proposal)
+        if finding := _first_collision(question, [proposal], RouteName.NUMERICAL):
+            return finding
+    return None
+
+
+def _refuted_by_enclosure(collision: EnclosedCollision) -> Finding:
+    first, second = collisions.halves(collision.enclosure.centre)
+    probe = [fmpq(entry) for entry in collision.probe]
+    values = {"approximate_first": first.to_decimals(), "approximate_second": second.to_decimals(), "probe": probe}
+    return Finding(
+        Verdict.REFUTED,
+        "two networks near these agree on every row and differ on the probe, as ball arithmetic shows",
+        witness=values,
+        route=RouteName.ENCLOSURE,
+        values=values,
+        evidence=lambda: {"route": "enclosure", "probe": probe} | collision.enclosure.to_json(),
+    )
+
+
+FULL_RANK = Route(
+    name=RouteName.FULL_RANK,
+    work=lambda question: question.measuring_work,
+    run=_full_rank,
+)
+BINARY = Route(
+    name=RouteName.BINARY,
+    needs="dimension 2",
+    applies=lambda question: question.dim == 2,
+    run=_binary,
+)
+SPAN = Route(
+    name=RouteName.SPAN,
+    needs="order 1, or rank 1 at an odd order",
+    applies=lambda question: question.decided_by_span,
+    run=_span,
+)
+SPLITS = Route(
+    name=RouteName.SPLITS,
+    needs="an even order",
+    applies=lambda question: question.order % 2 == 0,
+    work=lambda question: splits.split_work(question.count, question.dim),
+    run=_splits,
+)
+STRUCTURED = Route(
+    name=RouteName.STRUCTURED,
+    run=_structured,
+)
+ALGEBRAIC = Route(
+    name=RouteName.ALGEBRAIC,
+    work=lambda question: question.search_of_all_levels.next_work,
+    run=lambda question, budget: _algebraic(question, question.search_of_all_levels, budget),
+)
+SUPPORT_MINORS = Route(
+    name=RouteName.SUPPORT_MINORS,
+    work=lambda question: question.search_of_first_level.next_work,
+    run=lambda question, budget: _algebraic(question, question.search_of_first_level, budget),
+)
+CATALECTICANT = Route(
+    name=RouteName.CATALECTICANT,
+    work=lambda question: question.search_of_catalecticants.next_work,
+    run=lambda question, budget: _algebraic(question, question.search_of_catalecticants, budget),
+)
+NUMERICAL = Route(
+    name=RouteName.NUMERICAL,
+    needs=f"rows that span, and an order of at most {limits.FITTING_ORDER}",
+    applies=lambda question: question.order <= limits.FITTING_ORDER and question.rows_span,
+    work=lambda question: question.numerical_search.enclosing_work,
+    run=_numerical,
+)
+
+ROUTES = {
+    route.name: route
+    for route in (FULL_RANK, BINARY, SPAN, SPLITS, STRUCTURED, ALGEBRAIC, SUPPORT_MINORS, CATALECTICANT, NUMERICAL)
+}

@@ -1,26 +1,48 @@
 """The complement property: in every split of the rows, one side spans. It decides rank 1 at every even order.
 
 The search assigns rows to two sides, modulo a prime. A side is held as the values, on every row, of a basis of the
-linear forms that vanish on it. A row in the span of a side joins it for free; the first other row starts two branches.
+linear forms that vanish on it. A row in the span of a side joins it for free. The first row that is in the span of
+neither is *contested*, and starts two branches. A side with no form left would span, which ends its branch.
 Ranks modulo p are never too large, so finding no bad split is a proof. One that is found is only a proposal.
 """
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from verify import costs
 from verify.clock import progress
-from verify.exact.arrays import Array
+from verify.exact.arrays import ExactArray, Mask, Positions
 from verify.exact.primes import primes_below
 
 # Products of two residues, and their differences, fit int64.
 _PRIME_BOUND = 2**31
+# A batch of nodes with more entries than this has outgrown the cache.
 _BATCH_ENTRIES = 2**19
 _MOST_DIMENSIONS = 17
+# Most nodes are near the leaves, where they hold the rows past the 2d-th and about this many more.
+_ROWS_NEAR_A_LEAF = 8
 
-# Nodes by the number of forms on each side: both sides' forms on the last rows, and the first side's rows as bits.
-Level = dict[tuple[int, int], list[tuple[Array, Array, Array]]]
+# Residues, indexed by node, form and row. Rows that every node has assigned are dropped from the front.
+Forms = NDArray[np.int64]
+
+
+class Nodes(NamedTuple):
+    """Nodes of the search with equally many forms. `chosen` has a bit for each contested row that went to `first`."""
+
+    first: Forms
+    second: Forms
+    chosen: NDArray[np.uint8]
+
+    def part(self, which: slice) -> "Nodes":
+        return Nodes(self.first[which], self.second[which], self.chosen[which])
+
+
+# Nodes of one depth, by the number of forms on their first and on their second side.
+Batch = dict[tuple[int, int], list[Nodes]]
 
 
 def split_primes() -> Iterator[int]:
@@ -32,75 +54,123 @@ def branch_count(dim: int) -> int:
     return math.comb(2 * dim, dim) // 2
 
 
-def split_seconds(count: int, dim: int) -> float:
-    return 1e-3 + branch_count(dim) * (count - 2 * dim + 8) * 4e-8 if dim <= _MOST_DIMENSIONS else math.inf
+def rows_held(count: int, dim: int) -> int:
+    """About how many rows a typical node holds."""
+    return max(count - 2 * dim + _ROWS_NEAR_A_LEAF, 0)
 
 
-def _taking(forms: Array, column: Array, prime: int) -> Array:
-    """Each node's forms that also vanish on its row `column`."""
-    nodes = np.arange(len(forms))
-    values = forms[nodes, :, column]
-    pivot = (values != 0).argmax(axis=1)
-    leading, scale = forms[nodes, pivot], values[nodes, pivot]
-    rest, rest_values = forms[:, :-1].copy(), values[:, :-1].copy()
-    moved = np.flatnonzero(pivot < rest.shape[1])
-    rest[moved, pivot[moved]], rest_values[moved, pivot[moved]] = forms[moved, -1], values[moved, -1]
-    rest *= scale[:, None, None]
-    rest -= rest_values[:, :, None] * leading[:, None, :]
-    rest -= rest // prime * prime
-    return rest
+def split_work(count: int, dim: int) -> float:
+    if dim > _MOST_DIMENSIONS:
+        return math.inf
+    return costs.SPLITS_SETUP_STEPS + branch_count(dim) * rows_held(count, dim) * costs.SPLITS_BRANCH_STEPS
 
 
-def bad_split(vectors: Array, prime: int) -> Array | None:
+def bad_split(vectors: ExactArray, prime: int) -> Mask | None:
     """The rows of one side of a split in which neither side spans modulo the prime, if there is such a split."""
     count, dim = vectors.shape
-    whole = (vectors.astype(object) % prime).astype(np.int64).T[None]
-    stack: list[Level] = [{(dim, dim): [(whole, whole, np.zeros((1, (count + 7) // 8), np.uint8))]}]
+    all_forms = _coordinate_forms(vectors, prime)
+    no_rows = np.packbits(np.zeros((1, count), dtype=bool), axis=1)
+    stack: list[Batch] = [{(dim, dim): [Nodes(all_forms, all_forms, no_rows)]}]
     visited = 0
     while stack:
-        level: Level = {}
+        deeper: Batch = {}
         for parts in stack.pop().values():
-            width = max(part[0].shape[2] for part in parts)
-            first, second = (np.concatenate([_padded(part[side], width) for part in parts]) for side in (0, 1))
-            chosen = np.concatenate([part[2] for part in parts])
-            progress("splits", min((visited := visited + len(first)) / branch_count(dim), 1))
-            contested: Array = np.logical_and(first.any(axis=1), second.any(axis=1))
-            if not (open_ := contested.any(axis=1)).all():
-                return _first_side(vectors, np.unpackbits(chosen[int(open_.argmin())], count=count).astype(bool), prime)
-            column = contested.argmax(axis=1)
-            start, row = int(column.min()), count - width + column
-            first, second, column = first[:, :, start:], second[:, :, start:], column - start
-            if first.shape[1] > 1:
-                with_row = chosen.copy()
-                with_row[np.arange(len(row)), row // 8] |= (128 >> row % 8).astype(np.uint8)
-                child = _taking(first, column, prime)[:, :, 1:], second[:, :, 1:], with_row
-                level.setdefault((first.shape[1] - 1, second.shape[1]), []).append(child)
-            if second.shape[1] > 1 and first.shape[1] < dim:  # by symmetry the first row goes to the first side
-                child = first[:, :, 1:], _taking(second, column, prime)[:, :, 1:], chosen
-                level.setdefault((first.shape[1], second.shape[1] - 1), []).append(child)
-        stack += _in_batches(level)
+            nodes = _joined(parts)
+            visited += len(nodes.first)
+            progress("splits", min(visited / branch_count(dim), 1))
+            contested = np.logical_and(nodes.first.any(axis=1), nodes.second.any(axis=1))
+            is_open = contested.any(axis=1)
+            if not is_open.all():
+                # Some node has every row in the span of a side, and a form left on both.
+                chosen = np.unpackbits(nodes.chosen[int(is_open.argmin())], count=count)
+                return _in_span(vectors, np.flatnonzero(chosen), prime)
+            for child in _children(nodes, contested.argmax(axis=1), count, dim, prime):
+                deeper.setdefault((child.first.shape[1], child.second.shape[1]), []).append(child)
+        stack += _in_batches(deeper)
     return None
 
 
-def _padded(forms: Array, width: int) -> Array:
-    return forms if forms.shape[2] == width else np.pad(forms, ((0, 0), (0, 0), (width - forms.shape[2], 0)))
+def _coordinate_forms(vectors: ExactArray, prime: int) -> Forms:
+    """One node whose side is empty, so that all d coordinates vanish on it."""
+    return (vectors.astype(object) % prime).astype(np.int64).T[None]
 
 
-def _in_batches(level: Level) -> list[Level]:
-    """The level whole, or in two halves if it has outgrown the cache."""
-    parts = [part for listed in level.values() for part in listed]
-    if sum(first.size + second.size for first, second, _ in parts) <= _BATCH_ENTRIES:
-        return [level] * bool(level)
-    if len(level) > 1:
-        return [{key: listed} for key, listed in level.items()]
-    ((key, _),) = level.items()
-    halves = [(a[s], b[s], c[s]) for a, b, c in parts for s in (slice(len(a) // 2), slice(len(a) // 2, None))]
-    return [{key: [half]} for half in halves if len(half[0])]
+def _children(nodes: Nodes, columns: Positions, count: int, dim: int, prime: int) -> Iterator[Nodes]:
+    """Give each node's first contested row, which is at its entry of `columns`, to either side."""
+    rows = count - nodes.first.shape[2] + columns
+    start = int(columns.min())
+    first = nodes.first[:, :, start:]
+    second = nodes.second[:, :, start:]
+    columns = columns - start
+    if first.shape[1] > 1:
+        chosen = nodes.chosen.copy()
+        byte, bit = np.divmod(rows, 8)
+        chosen[np.arange(len(rows)), byte] |= (0b10000000 >> bit).astype(np.uint8)
+        yield Nodes(_taking(first, columns, prime)[:, :, 1:], second[:, :, 1:], chosen)
+    # By symmetry the very first row goes to the first side.
+    is_root = first.shape[1] == dim
+    if second.shape[1] > 1 and not is_root:
+        yield Nodes(first[:, :, 1:], _taking(second, columns, prime)[:, :, 1:], nodes.chosen)
 
 
-def _first_side(vectors: Array, chosen: Array, prime: int) -> Array:
+def _taking(forms: Forms, columns: Positions, prime: int) -> Forms:
+    """Each node's forms that also vanish on the row at its entry of `columns`: one step of elimination."""
+    nodes = np.arange(len(forms))
+    values = forms[nodes, :, columns]
+    pivots = (values != 0).argmax(axis=1)
+    pivot_forms = forms[nodes, pivots]
+    pivot_values = values[nodes, pivots]
+    # The pivot's form leaves, and the last form takes its place.
+    rest = forms[:, :-1].copy()
+    rest_values = values[:, :-1].copy()
+    moved = np.flatnonzero(pivots < rest.shape[1])
+    rest[moved, pivots[moved]] = forms[moved, -1]
+    rest_values[moved, pivots[moved]] = values[moved, -1]
+    rest *= pivot_values[:, None, None]
+    rest -= rest_values[:, :, None] * pivot_forms[:, None, :]
+    rest -= rest // prime * prime  # numpy divides by a constant faster than it takes a remainder
+    return rest
+
+
+def _joined(parts: list[Nodes]) -> Nodes:
+    width = max(part.first.shape[2] for part in parts)
+    return Nodes(
+        np.concatenate([_padded(part.first, width) for part in parts]),
+        np.concatenate([_padded(part.second, width) for part in parts]),
+        np.concatenate([part.chosen for part in parts]),
+    )
+
+
+def _padded(forms: Forms, width: int) -> Forms:
+    """With zeros for dropped rows, which are then never contested."""
+    missing = width - forms.shape[2]
+    if missing == 0:
+        return forms
+    return np.pad(forms, ((0, 0), (0, 0), (missing, 0)))
+
+
+def _in_batches(batch: Batch) -> list[Batch]:
+    """The batch whole, or in smaller ones if it has outgrown the cache."""
+    if not batch:
+        return []
+    entries = sum(part.first.size + part.second.size for parts in batch.values() for part in parts)
+    if entries <= _BATCH_ENTRIES:
+        return [batch]
+    if len(batch) > 1:
+        return [{form_counts: parts} for form_counts, parts in batch.items()]
+    form_counts, parts = next(iter(batch.items()))
+    halves = []
+    for part in parts:
+        middle = len(part.first) // 2
+        if middle > 0:
+            halves.append(part.part(slice(middle)))
+        halves.append(part.part(slice(middle, None)))
+    return [{form_counts: [half]} for half in halves]
+
+
+def _in_span(vectors: ExactArray, chosen: Positions, prime: int) -> Mask:
     """The rows in the span of the chosen ones."""
-    forms = (vectors.astype(object) % prime).astype(np.int64).T[None]
-    for row in np.flatnonzero(chosen):
+    forms = _coordinate_forms(vectors, prime)
+    for row in chosen:
         forms = _taking(forms, np.array([row]), prime)
     return ~forms[0].any(axis=0)

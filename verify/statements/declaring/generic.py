@@ -41,28 +41,44 @@ class RandomDesign(Setting):
         return {"dim": self.dim, "order": self.order, "rank": self.rank, "samples": self.samples}
 
     @cached_property
-    def proof(self) -> identify.GenericProof:
+    def proof(self) -> Finding:
         return identify.prove_generic(self.dim, self.order, self.rank, self.samples, self.seed)
 
     def identifies(self) -> Finding:
-        if not self.proof.proved:
-            return Finding(Verdict.UNDECIDED, self.proof.reason)
+        if self.proof.verdict is not Verdict.PROVED:
+            return self.proof
         scope = "all tensors of rank ≤ r, with probability one, for every law with a density"
-        return Finding(Verdict.PROVED, scope + " (vacuous here, as N ≥ N*)" * self.vacuous)
+        if self.vacuous:
+            scope += " (vacuous here, as N ≥ N*)"
+        return Finding(Verdict.PROVED, scope)
 
     def values(self) -> Document:
-        paper = tensors.paper_samples(self.dim, self.order, self.rank)
-        sizes = {"paper": paper, "unstructured": self.entries, "vacuous": self.vacuous}
-        return sizes | ({"proved": self.proof.reason} if self.proof.proved else {})
+        values: Document = {
+            "paper": tensors.paper_samples(self.dim, self.order, self.rank),
+            "unstructured": self.entries,
+            "vacuous": self.vacuous,
+        }
+        if self.proof.verdict is Verdict.PROVED:
+            values["proved"] = self.proof.scope
+        return values
 
     def notes(self) -> list[str]:
-        return ["This instance is vacuous: N ≥ N* samples determine every tensor, whatever its rank."] * self.vacuous
+        if self.vacuous:
+            return ["This instance is vacuous: N ≥ N* samples determine every tensor, whatever its rank."]
+        return []
 
     def certificate(self) -> Document | None:
-        return self.proof.certificate()
+        return None if self.proof.evidence is None else self.proof.evidence()
 
 
 def random_designs(request: GenericOptions) -> list[RandomDesign]:
-    given = request.dim or request.order or request.rank or request.samples
-    sizes = [(request.dim or 16, request.order or 2, request.rank or 1)] if given else NOT_VACUOUS
-    return [RandomDesign(*size, request.samples or tensors.paper_samples(*size), request.seed) for size in sizes]
+    """The one size that was asked for, with defaults for what it leaves out; or else the standard sizes."""
+    sizes = list(NOT_VACUOUS)
+    if any((request.dim, request.order, request.rank, request.samples)):
+        dim, order, rank = NOT_VACUOUS[0]
+        sizes = [(request.dim or dim, request.order or order, request.rank or rank)]
+    designs = []
+    for dim, order, rank in sizes:
+        samples = request.samples or tensors.paper_samples(dim, order, rank)
+        designs.append(RandomDesign(dim, order, rank, samples, request.seed))
+    return designs
