@@ -8,7 +8,7 @@ from typing import Any
 from verify import clock, display
 from verify.commands import registry
 from verify.errors import InputError, InternalError, OutOfTimeError
-from verify.results import OUT_OF_TIME, Cause, Finding, Result, Verdict, single_claim
+from verify.results import OUT_OF_TIME, Cause, Claim, Finding, Result, Verdict, single_claim
 from verify.runtime.workers import Call, Outcome, core_count, run_calls
 from verify.values import plain
 
@@ -30,8 +30,13 @@ class Job:
 
 
 def _with_advice(result: Result) -> Result:
-    claims = (replace(c, scope=f"{c.scope}; raise --timeout") if c.cause is Cause.TIMEOUT else c for c in result.claims)
-    return replace(result, claims=tuple(claims))
+    def advised(claim: Claim) -> Claim:
+        if claim.cause is not Cause.TIMEOUT:
+            return claim
+        advice = " Raise --timeout." if claim.scope.endswith(".") else "; raise --timeout"
+        return replace(claim, scope=claim.scope + advice)
+
+    return replace(result, claims=tuple(map(advised, result.claims)))
 
 
 def unfinished(name: str, fault: str | None = None) -> Result:
