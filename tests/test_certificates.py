@@ -42,8 +42,9 @@ def changes(value):
 
 def mutants(value):
     yield from (changed for changed in changes(value) if json.dumps(changed) != json.dumps(value))
-    keys = value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
-    for key in keys:
+    if not isinstance(value, dict | list):
+        return
+    for key in value if isinstance(value, dict) else range(len(value)):
         for inner in mutants(value[key]):
             mutant = copy.copy(value)
             mutant[key] = inner

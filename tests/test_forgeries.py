@@ -15,7 +15,7 @@ from test_certificates import accepts, altered, example
 
 import verify
 from verify import checker, inputs, maths
-from verify.checker import flattenings, laws, packing, second_moment
+from verify.checker import flattenings, laws, limits, packing, second_moment
 from verify.values import plain
 
 PRIME = 1_000_003
@@ -125,10 +125,8 @@ def term(weight, *vector):
     ],
 )
 def test_a_collision_needs_equal_labels_and_different_tensors(first, second, rank, accepted):
-    instance, evidence = (
-        {"rows": text([[1, 1], [1, -1]]), "order": 2, "rank": rank},
-        {"route": "collision", "first": first, "second": second},
-    )
+    instance = {"rows": text([[1, 1], [1, -1]]), "order": 2, "rank": rank}
+    evidence = {"route": "collision", "first": first, "second": second}
     assert accepts(document("identify", instance, {"verdict": "refuted"}, evidence)) == accepted
 
 
@@ -182,12 +180,12 @@ def packings():
     for trial in range(150):
         dim, order = generator.choice([(4, 1), (5, 2), (6, 1), (6, 3), (7, 2), (7, 5), (8, 3), (8, 9)])
         rows = maths.packing.greedy_code(dim, dim - 1 - 2 * (trial % 2), generator.randint(4, 8), trial).tolist()
-        if len(rows) >= 4:
-            yield (
-                rows + [[-entry for entry in rows[trial % 4]]] * (trial % 3 == 0),
-                order,
-                generator.randint(2, len(rows) // 2),
-            )
+        if len(rows) < 4:
+            continue
+        rank = generator.randint(2, len(rows) // 2)
+        if trial % 3 == 0:
+            rows.append([-entry for entry in rows[trial % 4]])
+        yield rows, order, rank
 
 
 def test_only_the_least_distance_is_accepted():
@@ -433,7 +431,9 @@ def test_a_replay_finds_every_smaller_value_whatever_the_factor(seed):
     """The factor may be good, scaled up or coarsely rounded: the checker measures what it is worth."""
     generator = np.random.default_rng(seed)
     rows = maths.packing.greedy_code(9, 5, 7, seed)
-    order, scale, penalty = 1 + seed % 3, [1, 3, 40, 10**4, 10**9][seed % 5], [0, 2][seed % 2]
+    order = 1 + seed % 3
+    scale = [1, 3, 40, 10**4, 10**9][seed % 5]
+    penalty = [0, 2][seed % 2]
     powers = (rows.astype(int) @ rows.T) ** order
     gram = packing.Gram(["".join("+" if s > 0 else "-" for s in row) for row in rows], order)
     form = scale * (powers / 9**order + penalty + 1e-9 * np.identity(7))
@@ -500,7 +500,7 @@ def test_parts_separate_by_their_rank_and_not_by_their_number():
 
 def test_a_good_factor_prunes_and_a_replay_is_bounded(monkeypatch):
     valid = verify.packing(maths.packing.greedy_code(16, 8, 30, 0), order=2, rank=5, certificate=True).certificate
-    monkeypatch.setattr(packing, "STEPS", 200_000)
+    monkeypatch.setattr(limits, "PACKING_STEPS", 200_000)
     assert accepts(valid)
     valid["evidence"]["search"]["factor"] = [["0"] * (t + 1) for t in range(30)]
     with pytest.raises(checker.RejectedError, match="too long"):

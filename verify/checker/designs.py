@@ -3,56 +3,65 @@
 from collections.abc import Sequence
 from itertools import combinations_with_replacement
 from math import comb, gcd, lcm
-from typing import Any
 
 from flint import fmpq, fmpz
 
-from .fields import count, listing, rational, require
+from . import limits
+from .fields import Json, count, listing, rational, require
 
-ORDER, ENTRIES = 1000, 650_000_000
-Vector = Sequence[int]
+Row = list[fmpq]  # of a design, as it is given
+Vector = Sequence[int]  # a row with its denominators cleared
+Index = tuple[int, ...]  # i_1 ≤ … ≤ i_ℓ
+
+INDEX_COST = 10  # a coordinate of an index counts as this many entries of a matrix
 
 
-def read_rows(value: Any) -> list[list[fmpq]]:
+def read_rows(value: Json) -> list[Row]:
     rows = listing(value, lambda row: listing(row, rational))
     require(len(rows) > 0 and len(rows[0]) > 0, "the design is empty")
     require(all(len(row) == len(rows[0]) for row in rows), "the rows differ in length")
     return rows
 
 
-def read_prime(value: Any) -> int:
-    require(bool(fmpz(count(value, 2, 2**62)).is_prime()), f"the modulus {value} is not prime")
+def read_order(value: Json) -> int:
+    return count(value, 1, limits.ORDER)
+
+
+def read_prime(value: Json) -> int:
+    require(bool(fmpz(count(value, 2, limits.PRIME)).is_prime()), f"the modulus {value} is not prime")
     return value
 
 
-def positions(value: Any, size: int) -> list[int]:
+def positions(value: Json, size: int) -> list[int]:
     listed = listing(value, lambda position: count(position, 0, size - 1))
     require(len(set(listed)) == len(listed), "a position is listed twice")
     return listed
 
 
-def cleared(row: Sequence[fmpq]) -> tuple[list[int], int]:
+def cleared(row: Row) -> tuple[Vector, int]:
+    """The row times the least integer that makes it integral, and that integer."""
     scale = lcm(*(int(entry.q) for entry in row))
     return [int(entry * scale) for entry in row], scale
 
 
-def directions(rows: list[list[fmpq]]) -> list[Vector]:
+def directions(rows: list[Row]) -> list[Vector]:
     """The distinct nonzero rows up to scale, in order, as coprime integers whose first nonzero one is positive."""
     found: dict[Vector, None] = {}
     for integers, _ in map(cleared, rows):
-        if divisor := gcd(*integers):
-            divisor *= 1 if next(entry for entry in integers if entry) > 0 else -1
+        if any(integers):
+            leading = next(entry for entry in integers if entry)
+            divisor = gcd(*integers) if leading > 0 else -gcd(*integers)
             found[tuple(entry // divisor for entry in integers)] = None
     return list(found)
 
 
 def require_small(rows: int, columns: int) -> None:
-    require(max(rows, 1) * columns <= ENTRIES, "the matrix is too large to check")
+    require(max(rows, 1) * columns <= limits.MATRIX_ENTRIES, "the matrix is too large to check")
 
 
-def indices(dim: int, order: int) -> list[tuple[int, ...]]:
+def indices(dim: int, order: int) -> list[Index]:
     """The rising indices i_1 ≤ … ≤ i_ℓ, which name the monomials and the entries of a symmetric tensor."""
-    require_small(10 * order, comb(dim + order - 1, order))
+    require_small(INDEX_COST * order, comb(dim + order - 1, order))
     return list(combinations_with_replacement(range(dim), order))
 
 
@@ -62,5 +71,6 @@ def monomials(vector: Vector, order: int) -> list[int]:
     for _ in range(order):
         later: list[int] = []
         for j in reversed(range(len(vector))):
-            from_each[j] = later = [vector[j] * product for product in from_each[j]] + later
+            from_each[j] = [vector[j] * product for product in from_each[j]] + later
+            later = from_each[j]
     return from_each[0] if vector else []

@@ -7,18 +7,17 @@ proofs/prop_3_1.md says why a prime is enough.
 """
 
 from collections import Counter
-from itertools import accumulate, combinations
+from itertools import accumulate, combinations, product
 from math import comb, factorial, prod
-from typing import Any
 
 from flint import nmod_mat
 
-from . import designs
-from .designs import Vector
-from .fields import count, listing, record, require
+from . import designs, limits
+from .designs import Index, Vector
+from .fields import Json, count, listing, record, require
 
-DEGREE = 200
-Rows = list[list[int]]
+Rows = list[list[int]]  # a matrix modulo the prime
+Space = list[nmod_mat]  # W_e, as the matrices A_i that take a solution to its part with t_i
 
 
 def as_rows(matrix: nmod_mat) -> Rows:
@@ -39,28 +38,36 @@ def kernel(matrix: nmod_mat) -> tuple[Rows, int]:
     return [[int(padded[i, j]) for j in range(nullity)] for i in range(matrix.ncols())], nullity
 
 
+def multiplicity(index: Index) -> int:
+    """How many entries of the full tensor this one stands for."""
+    return factorial(len(index)) // prod(map(factorial, Counter(index).values()))
+
+
 def linear_solutions(
     vectors: list[Vector], labels: list[int] | None, dim: int, order: int, prime: int
 ) -> tuple[Rows, int]:
     """The T with ⟨T, X_i^⊗ℓ⟩ = 0; or, with labels, the (T, λ) with ⟨T, X_i^⊗ℓ⟩ = λ·Y_i."""
-    counts = [
-        factorial(order) // prod(map(factorial, Counter(index).values())) for index in designs.indices(dim, order)
-    ]
-    designs.require_small(len(vectors), len(counts))
-    rows = [[n * m % prime for n, m in zip(counts, designs.monomials([x % prime for x in v], order))] for v in vectors]
+    multiplicities = [multiplicity(index) for index in designs.indices(dim, order)]
+    unknowns = len(multiplicities)
+    designs.require_small(len(vectors), unknowns)
+    rows = []
+    for vector in vectors:
+        monomials = designs.monomials([entry % prime for entry in vector], order)
+        rows.append([times * monomial % prime for times, monomial in zip(multiplicities, monomials)])
     if labels is not None:
         rows = [[*row, -label % prime] for row, label in zip(rows, labels)]
-    return kernel(from_rows(rows, len(counts) + (labels is not None), prime))
+        unknowns += 1
+    return kernel(from_rows(rows, unknowns, prime))
 
 
-def first_space(columns: list[Rows], rank: int, size: int, prime: int) -> list[nmod_mat]:
-    """W_1, as the matrices that take a solution to its part with t_i. `columns[c][row][i]` multiplies t_i."""
-    height = len(columns[0])
-    designs.require_small(len(columns) * comb(height, rank + 1), size * comb(height, rank))
-    plucker = {subset: number for number, subset in enumerate(combinations(range(height), rank))}
-    larger = list(combinations(range(height), rank + 1))
+def first_space(columns: list[Rows], rank: int, size: int, prime: int) -> Space:
+    """W_1, the solutions of c ∧ ω = 0 for every column c. `columns[c][row][i]` multiplies t_i."""
+    length = len(columns[0])
+    designs.require_small(len(columns) * comb(length, rank + 1), size * comb(length, rank))
+    plucker = {subset: number for number, subset in enumerate(combinations(range(length), rank))}
+    larger = list(combinations(range(length), rank + 1))
     equations = nmod_mat(len(columns) * len(larger), len(plucker) * size, prime)
-    for number, (column, subset) in enumerate((column, subset) for column in columns for subset in larger):
+    for number, (column, subset) in enumerate(product(columns, larger)):
         for a, row in enumerate(subset):
             start = plucker[subset[:a] + subset[a + 1 :]] * size
             for i, coefficient in enumerate(column[row]):
@@ -69,18 +76,19 @@ def first_space(columns: list[Rows], rank: int, size: int, prime: int) -> list[n
     return [from_rows(basis[i::size], dimension, prime) for i in range(size)]
 
 
-def separating(parts: list[nmod_mat], prime: int) -> int:
+def separating(parts: Space, prime: int) -> int:
     """How many of the first parts determine a solution, as all of them together do."""
-    width, stacks = parts[0].ncols(), accumulate(map(as_rows, parts))
-    return next(
-        n for n, rows in enumerate(stacks, 1) if len(rows) >= width and from_rows(rows, width, prime).rank() == width
-    )
+    width = parts[0].ncols()
+    stacks = enumerate(accumulate(map(as_rows, parts)), 1)
+    return next(n for n, rows in stacks if len(rows) >= width and from_rows(rows, width, prime).rank() == width)
 
 
-def next_space(parts: list[nmod_mat], used: int, prime: int) -> list[nmod_mat]:
+def next_space(parts: Space, used: int, prime: int) -> Space:
     """W_(e+1): the tuples (y_1, …, y_k) in W_e with A_i·y_j = A_j·y_i for i < `used`, found for one j at a time."""
-    current, part_rows = parts[0].ncols(), [as_rows(part) for part in parts[:used]]
-    known = [from_rows([[int(i == j) for j in range(current)] for i in range(current)], current, prime)]
+    current = parts[0].ncols()
+    part_rows = [as_rows(part) for part in parts[:used]]
+    identity = [[int(i == j) for j in range(current)] for i in range(current)]
+    known = [from_rows(identity, current, prime)]  # y_1, …, y_j, as functions of a solution of the equations so far
     for j in range(1, len(parts)):
         rows = [
             left + right
@@ -93,16 +101,37 @@ def next_space(parts: list[nmod_mat], used: int, prime: int) -> list[nmod_mat]:
     return known
 
 
-def solution_count(vectors: list[Vector], labels: list[int] | None, dim: int, order: int, rank: int, plan: Any) -> int:
+def raise_degree(parts: Space, degree: int, prime: int) -> Space:
+    """W_e from W_1. Leaving out the equations past the separating parts can only leave more solutions."""
+    before = len(parts)
+    for _ in range(degree - 1):
+        if parts[0].ncols() == 0:
+            break
+        now = separating(parts, prime)
+        parts = next_space(parts, max(before, now), prime)
+        before = now
+    return parts
+
+
+def read_projection(value: Json, width: int, rank: int) -> Rows:
+    projection = listing(value, lambda row: listing(row, lambda entry: count(entry, 0, limits.PRIME), width))
+    require(len(projection) > rank, "with no more rows than the rank there is no Plücker vector, and nothing is tested")
+    return projection
+
+
+def solution_count(vectors: list[Vector], labels: list[int] | None, dim: int, order: int, rank: int, plan: Json) -> int:
     """dim W_e, for the prime, the flattening, the projection and the degree e that the plan gives."""
     prime, level, projection, degree = record(plan, "prime", "level", "projection", "degree")
-    prime, level, degree = designs.read_prime(prime), count(level, 1, order), count(degree, 1, DEGREE)
+    prime = designs.read_prime(prime)
+    level = count(level, 1, order)
+    degree = count(degree, 1, limits.MINORS_DEGREE)
     position = {index: number for number, index in enumerate(designs.indices(dim, order))}
-    row_indices, column_indices = designs.indices(dim, level), designs.indices(dim, order - level)
-    projection = listing(projection, lambda row: listing(row, lambda entry: count(entry, 0, 2**62), len(row_indices)))
-    require(len(projection) > rank, "with no more rows than the rank there is no Plücker vector, and nothing is tested")
-    equations, plucker = len(column_indices) * comb(len(projection), rank + 1), comb(len(projection), rank)
-    designs.require_small(equations, max(len(position) - len(vectors), 0) * plucker)
+    row_indices = designs.indices(dim, level)
+    column_indices = designs.indices(dim, order - level)
+    projection = read_projection(projection, len(row_indices), rank)
+    equations = len(column_indices) * comb(len(projection), rank + 1)
+    fewest_unknowns = max(len(position) - len(vectors), 0) * comb(len(projection), rank)
+    designs.require_small(equations, fewest_unknowns)
 
     basis, size = linear_solutions(vectors, labels, dim, order, prime)
     if size == 0:
@@ -110,15 +139,9 @@ def solution_count(vectors: list[Vector], labels: list[int] | None, dim: int, or
     require(degree <= size + rank + 3, "the degree is higher than a proof would need")
     project = from_rows(projection, len(row_indices), prime)
     designs.require_small(len(column_indices) * len(projection), size)
-    columns = [
-        as_rows(project * from_rows([basis[position[tuple(sorted(row + column))]] for row in row_indices], size, prime))
-        for column in column_indices
-    ]
-    parts = first_space(columns, rank, size, prime)
-    # Leaving equations out can only leave more solutions; past the separating parts they follow from the others.
-    before = size
-    for _ in range(degree - 1):
-        if parts[0].ncols():
-            now = separating(parts, prime)
-            parts, before = next_space(parts, max(before, now), prime), now
+    columns = []
+    for column in column_indices:
+        entries = [basis[position[tuple(sorted(row + column))]] for row in row_indices]
+        columns.append(as_rows(project * from_rows(entries, size, prime)))
+    parts = raise_degree(first_space(columns, rank, size, prime), degree, prime)
     return parts[0].ncols()

@@ -4,13 +4,13 @@ It does exactly when no nonzero tensor of rank at most 2r measures zero on every
 argument for each route.
 """
 
-from typing import Any
-
-from . import designs, flattenings, kernel, networks
+from . import designs, flattenings, kernel, limits, networks
 from .designs import Vector
-from .fields import Established, count, listing, rational, record, require
+from .fields import Established, Json, count, listing, rational, record, require, routed
 
-SPLIT_DIMENSION = 17  # the search has up to C(2d, d) steps
+# These proofs show that a polynomial in the design's entries is not zero, so they hold for almost every design.
+GENERIC_ROUTES = ("full_rank", "span", "support_minors")
+
 Forms = list[list[int]]  # linear forms, each as its values on the rows that are still to be placed
 
 
@@ -26,7 +26,7 @@ def vanishing_on(forms: Forms, column: int, prime: int) -> Forms:
 
 def require_complement_property(vectors: list[Vector], dim: int, prime: int) -> None:
     """No split of the rows leaves a nonzero form that vanishes on each side, even modulo the prime."""
-    require(dim <= SPLIT_DIMENSION, "the search is too long to replay")
+    require(dim <= limits.SPLIT_DIMENSION, "the search is too long to replay")
     whole = [[vector[j] % prime for vector in vectors] for j in range(dim)]
     stack = [(whole, whole)]
     while stack:
@@ -35,58 +35,74 @@ def require_complement_property(vectors: list[Vector], dim: int, prime: int) -> 
         contested = (j for j in range(len(first[0])) if any(f[j] for f in first) and any(f[j] for f in second))
         column = next(contested, -1)
         require(column >= 0, "in some split of the rows neither side spans")
-        for taker, other in [(first, second)] if first is second else [(first, second), (second, first)]:
+        choices = [(first, second)]
+        if first is not second:  # at the start the two sides are alike
+            choices.append((second, first))
+        for taker, other in choices:
             if len(taker) > 1:
                 stack.append((vanishing_on(taker, column, prime), [form[column + 1 :] for form in other]))
 
 
-def proof(route: str, evidence: dict[str, Any], instance: Any, vectors: list[Vector], dim: int) -> bool:
-    """Raises unless the design identifies. True if the proof shows that almost every design of this size does."""
+def require_full_rank(rows: Json, dim: int, order: int, evidence: Json) -> None:
+    claim = {"rank": len(designs.indices(dim, order)), "kernel_dimension": 0}
+    kernel.check({"rows": rows, "order": order}, claim, *record(evidence, "rank"))
+
+
+def require_proof(route: Json, evidence: Json, instance: Json, vectors: list[Vector], dim: int) -> None:
     order, rank = instance["order"], instance["rank"]
-    if route in ("full_rank", "span"):
-        require(route == "full_rank" or order == 1 or (rank == 1 and order % 2 == 1), "spanning is not enough here")
-        level = order if route == "full_rank" else 1
-        full = {"rank": len(designs.indices(dim, level)), "kernel_dimension": 0}
-        kernel.check({"rows": instance["rows"], "order": level}, full, *record(evidence, "rank"))
+    if route == "full_rank":
+        require_full_rank(instance["rows"], dim, order, evidence)
+    elif route == "span":
+        require(order == 1 or (rank == 1 and order % 2 == 1), "spanning is not enough here")
+        require_full_rank(instance["rows"], dim, 1, evidence)
     elif route == "binary":
         record(evidence)
-        require(dim == 2 and len(vectors) >= min(order + 1, 2 * rank + 1 - order % 2), "there are too few directions")
+        enough = min(order + 1, 2 * rank if order % 2 == 1 else 2 * rank + 1)
+        require(dim == 2 and len(vectors) >= enough, "there are too few directions")
     elif route == "splits":
         require(rank == 1, "the complement property decides rank 1 only")
         require_complement_property(vectors, dim, designs.read_prime(*record(evidence, "prime")))
     else:
         require(route == "support_minors" and "order" in evidence, "the route is unknown")
-        used = count(evidence.pop("order"), 1, designs.ORDER)
+        used = designs.read_order(evidence.pop("order"))
         require(used == order or (rank == 1 and used == 2), "the evidence is for another order")
         require(flattenings.solution_count(vectors, None, dim, used, 2 * rank, evidence) == 0, "solutions remain")
-    return route in ("full_rank", "span", "support_minors")
 
 
-def refutation(route: str, evidence: dict[str, Any], vectors: list[Vector], dim: int, order: int, rank: int) -> None:
+def require_refutation(route: Json, evidence: Json, vectors: list[Vector], dim: int, order: int, rank: int) -> None:
     if route == "collision":
         first, second = (networks.read_network(side, dim, rank) for side in record(evidence, "first", "second"))
         agree = all(networks.evaluate(first, x, order) == networks.evaluate(second, x, order) for x in vectors)
         require(agree, "the networks differ on a row")
         require(networks.differ(first, second, order), "the networks are the same tensor")
     else:
+        # A network that is 0 on every row and 1 at the probe is not the zero tensor.
         require(route == "enclosure" and "probe" in evidence, "the route is unknown")
         probe = listing(evidence.pop("probe"), rational, dim)
-        networks.require_enclosed(evidence, [*vectors, probe], [0] * len(vectors) + [1], order, 2 * rank)
+        labels = [0] * len(vectors) + [1]
+        networks.require_enclosed(evidence, [*vectors, probe], labels, order, 2 * rank)
 
 
-def check(instance: Any, claim: Any, evidence: Any) -> Established:
+def check(instance: Json, claim: Json, evidence: Json) -> Established:
     rows, order, rank = record(instance, "rows", "order", "rank")
-    rows, order, rank = designs.read_rows(rows), count(order, 1, designs.ORDER), count(rank, 1, 10**100)
+    rows = designs.read_rows(rows)
+    order = designs.read_order(order)
+    rank = count(rank, 1, limits.RANK)
     (verdict,) = record(claim, "verdict")
-    require(isinstance(evidence, dict) and "route" in evidence, "the evidence names no route")
-    rest = {key: value for key, value in evidence.items() if key != "route"}
-    dim, vectors = len(rows[0]), designs.directions(rows)
+    route, evidence = routed(evidence)
+    dim = len(rows[0])
+    vectors = designs.directions(rows)
+
     subject = f"At order {order}, these {len(rows)} vectors in dimension {dim}"
     if verdict == "refuted":
-        refutation(evidence["route"], rest, vectors, dim, order, rank)
-        return verdict, f"{subject} give the same measurements for two different tensors of rank at most {rank}."
-    require(verdict == "proved", "the verdict is neither proved nor refuted")
-    generic = proof(evidence["route"], rest, instance, vectors, dim)
-    return verdict, f"{subject} tell apart all real tensors of symmetric rank at most {rank}." + generic * (
-        f" So do {len(rows)} or more random vectors, with probability one, for every law with a density."
-    )
+        require_refutation(route, evidence, vectors, dim, order, rank)
+        sentence = f"{subject} give the same measurements for two different tensors of rank at most {rank}."
+    else:
+        require(verdict == "proved", "the verdict is neither proved nor refuted")
+        require_proof(route, evidence, instance, vectors, dim)
+        sentence = f"{subject} tell apart all real tensors of symmetric rank at most {rank}."
+        if route in GENERIC_ROUTES:
+            sentence += (
+                f" So do {len(rows)} or more random vectors, with probability one, for every law with a density."
+            )
+    return Established(verdict, sentence)

@@ -2,23 +2,31 @@
 
 from collections.abc import Sequence
 from operator import mul
-from typing import Any
+from typing import NamedTuple
 
 from flint import arb, arb_mat, ctx, fmpq
 
+from . import limits
 from .designs import positions
-from .fields import listing, rational, record, require
-
-Network = list[tuple[fmpq, list[fmpq]]]
-Point = Sequence[Any]
-
-PRECISION, EQUATIONS = 400, 5000
+from .fields import Json, listing, rational, record, require
 
 
-def read_network(value: Any, dim: int, most: int) -> Network:
+class Term(NamedTuple):
+    weight: fmpq
+    vector: list[fmpq]
+
+
+Network = list[Term]
+Point = Sequence[int | fmpq]
+Labels = Sequence[int | fmpq]
+
+PRECISION = 400  # the bits of a ball's midpoint
+
+
+def read_network(value: Json, dim: int, most: int) -> Network:
     terms = listing(value, lambda term: record(term, "weight", "vector"))
     require(len(terms) <= most, f"a network has more than {most} terms")
-    return [(rational(weight), listing(vector, rational, dim)) for weight, vector in terms]
+    return [Term(rational(weight), listing(vector, rational, dim)) for weight, vector in terms]
 
 
 def evaluate(network: Network, x: Point, order: int) -> fmpq:
@@ -27,11 +35,11 @@ def evaluate(network: Network, x: Point, order: int) -> fmpq:
 
 def differ(first: Network, second: Network, order: int) -> bool:
     """As tensors: ‖Σ a·v^⊗ℓ‖² = Σ a·(the network's value at v)."""
-    difference = first + [(-weight, vector) for weight, vector in second]
+    difference = first + [Term(-weight, vector) for weight, vector in second]
     return sum(weight * evaluate(difference, vector, order) for weight, vector in difference) != 0
 
 
-def require_enclosed(enclosure: Any, points: Sequence[Point], labels: Sequence[Any], order: int, most: int) -> None:
+def require_enclosed(enclosure: Json, points: Sequence[Point], labels: Labels, order: int, most: int) -> None:
     """Some real network of at most `most` terms has exactly these labels, by the interval Newton test.
 
     The `free` entries of the vectors range over balls around the centre. If J(box)⁻¹·F(centre) is smaller than their
@@ -39,16 +47,18 @@ def require_enclosed(enclosure: Any, points: Sequence[Point], labels: Sequence[A
     fixed point, which Brouwer's theorem gives, is a zero of F.
     """
     centre, free, radius = record(enclosure, "centre", "free", "radius")
-    dim, radius = len(points[0]), rational(radius)
+    dim = len(points[0])
+    radius = rational(radius)
     centre = read_network(centre, dim, most)
-    places = [divmod(entry, dim) for entry in positions(free, len(centre) * dim)]
-    require(len(places) == len(points) <= EQUATIONS, "there must be as many free entries as equations")
+    places = [divmod(entry, dim) for entry in positions(free, len(centre) * dim)]  # a term and a coordinate
+    require(len(places) == len(points), "there must be as many free entries as equations")
+    require(len(points) <= limits.ENCLOSURE_EQUATIONS, "the enclosure is too large to check")
     with ctx.workprec(PRECISION):
-        box = arb_mat([vector for _, vector in centre])
+        box = arb_mat([term.vector for term in centre])
         for place in places:
             box[place] += arb(0, arb(radius))
         inner = (arb_mat([list(x) for x in points]) * box.transpose()).tolist()
-        slopes = [[order * arb(weight) * z ** (order - 1) for (weight, _), z in zip(centre, row)] for row in inner]
+        slopes = [[order * arb(term.weight) * z ** (order - 1) for term, z in zip(centre, row)] for row in inner]
         jacobian = arb_mat([[slope[j] * x[k] for j, k in places] for slope, x in zip(slopes, points)])
         errors = arb_mat([[evaluate(centre, x, order) - label] for x, label in zip(points, labels)])
         step = jacobian.solve(errors, nonstop=True, algorithm="precond")  # NaN unless the whole box is invertible

@@ -4,29 +4,26 @@ If p_n is monic and orthogonal to every lower power, then E[p_n²] = E[X^n·p_n]
 triangular and takes the Hankel matrix to diag(h_n), so D_n = h_0⋯h_n.
 """
 
-from typing import Any
-
 from flint import fmpq, fmpq_mat
 
-from . import laws
-from .fields import Established, count, listing, rational, record, require, require_equal
-
-DEGREE = 1000
+from . import laws, limits
+from .fields import Established, Json, count, listing, rational, record, require, require_equal
 
 
-def check(instance: Any, claim: Any, evidence: Any) -> Established:
+def check(instance: Json, claim: Json, evidence: Json) -> Established:
     law, degree = laws.split_instance(instance, "degree")
-    size = count(degree, 0, DEGREE) + 1
+    size = count(degree, 0, limits.POLYNOMIAL_DEGREE) + 1
     hankel, norms, monic = record(claim, "hankel", "norms_squared", "monic")
     record(evidence)
-    hankel, norms = listing(hankel, rational, size), listing(norms, rational, size)
+    hankel = listing(hankel, rational, size)
+    norms = listing(norms, rational, size)
     monic = listing(monic, lambda coefficients: listing(coefficients, rational), size)
     for n, polynomial in enumerate(monic):
         require(len(polynomial) == n + 1 and polynomial[n] == 1, f"p_{n} is not monic of degree {n}")
     m, described = laws.moments(law, 2 * degree)
 
     padded = fmpq_mat([polynomial + [0] * (size - len(polynomial)) for polynomial in monic])
-    against_powers = padded * laws.hankel(m, range(size), range(size))
+    against_powers = padded * laws.hankel(m, range(size), range(size))  # entry (n, k) is E[p_n·X^k]
     determinant = fmpq(1)
     for n in range(size):
         require(all(against_powers[n, k] == 0 for k in range(n)), f"p_{n} is not orthogonal to every lower power")
@@ -34,7 +31,8 @@ def check(instance: Any, claim: Any, evidence: Any) -> Established:
         require(norms[n] > 0, f"h_{n} is not positive")
         determinant *= norms[n]
         require_equal(f"D_{n}", hankel[n], determinant)
-    return "proved", (
+    sentence = (
         f"For {described}, the listed p_0, …, p_{degree} are the monic orthogonal polynomials, "
         "with the listed squared norms and Hankel determinants."
     )
+    return Established("proved", sentence)

@@ -5,20 +5,18 @@ minimal. Two different fits of rank at most k would leave two independent soluti
 proofs/recover.md has the argument.
 """
 
-from typing import Any
-
-from flint import fmpq
-
-from . import designs, flattenings, networks
-from .fields import Established, count, listing, rational, record, require
+from . import designs, flattenings, limits, networks
+from .fields import Established, Json, listing, rational, record, require, routed
+from .networks import Network
 
 
 class Data:
     """The rows and labels, scaled together so that all are integers."""
 
-    def __init__(self, instance: Any) -> None:
+    def __init__(self, instance: Json) -> None:
         rows, labels, order = record(instance, "rows", "labels", "order")
-        rows, self.order = designs.read_rows(rows), count(order, 1, designs.ORDER)
+        rows = designs.read_rows(rows)
+        self.order = designs.read_order(order)
         self.dim = len(rows[0])
         self.vectors: list[designs.Vector] = []
         self.labels: list[int] = []
@@ -28,18 +26,21 @@ class Data:
             self.vectors.append([entry * int(label.q) for entry in integers])
             self.labels.append(int(label * label.q**self.order))
 
-    def require_fit(self, network: networks.Network) -> None:
+    def require_fit(self, network: Network) -> None:
         for number, (x, label) in enumerate(zip(self.vectors, self.labels), 1):
             require(networks.evaluate(network, x, self.order) == label, f"a network misses the label of row {number}")
 
-    def solution_count(self, rank: int, plan: Any) -> int:
+    def solution_count(self, rank: int, plan: Json) -> int:
         return flattenings.solution_count(self.vectors, self.labels, self.dim, self.order, rank, plan)
 
 
-def minimal(data: Data, network: networks.Network, route: Any, evidence: dict[str, Any]) -> str:
+def minimal(data: Data, network: Network, given: Json) -> str:
+    """The verdict that the evidence gives on: no tensor of a rank below the network's width fits."""
+    route, evidence = routed(given)
     if route == "trivial":
         record(evidence)
-        require(len(network) <= any(data.labels), "the rank is not trivially minimal")
+        least_possible = 1 if any(data.labels) else 0
+        require(len(network) <= least_possible, "the rank is not trivially minimal")
         return "proved"
     require(len(network) > 0, "no rank is below 0")
     if route == "support_minors":
@@ -53,7 +54,9 @@ def minimal(data: Data, network: networks.Network, route: Any, evidence: dict[st
     return "refuted"
 
 
-def unique(data: Data, network: networks.Network, route: Any, evidence: dict[str, Any]) -> str:
+def unique(data: Data, network: Network, given: Json) -> str:
+    """The verdict that the evidence gives on: no other tensor of a rank up to the network's width fits."""
+    route, evidence = routed(given)
     if route == "trivial":
         record(evidence)
         require(not network, "only rank 0 is trivially unique")
@@ -64,36 +67,41 @@ def unique(data: Data, network: networks.Network, route: Any, evidence: dict[str
     elif route == "support_minors":
         require(data.solution_count(len(network), evidence) == 1, "more solutions remain")
     elif route == "network":
-        other = networks.read_network(record(evidence, "other_terms")[0], data.dim, len(network))
+        (terms,) = record(evidence, "other_terms")
+        other = networks.read_network(terms, data.dim, len(network))
         data.require_fit(other)
         require(networks.differ(network, other, data.order), "the networks are the same tensor")
     else:
         require(route == "enclosure" and {"probe", "value"} <= set(evidence), "the route is unknown")
-        probe, value = listing(evidence.pop("probe"), rational, data.dim), rational(evidence.pop("value"))
+        probe = listing(evidence.pop("probe"), rational, data.dim)
+        value = rational(evidence.pop("value"))
         require(value != networks.evaluate(network, probe, data.order), "the probe does not tell the tensors apart")
-        labels: list[fmpq] = [*data.labels, value]
-        networks.require_enclosed(evidence, [*data.vectors, probe], labels, data.order, len(network))
+        networks.require_enclosed(evidence, [*data.vectors, probe], [*data.labels, value], data.order, len(network))
     return "refuted" if route in ("network", "enclosure") else "proved"
 
 
-def check(instance: Any, claim: Any, evidence: Any) -> Established:
+def in_words(verdict: str, tensor: str) -> str:
+    if verdict == "proved":
+        return f" No {tensor} fits."
+    if verdict == "refuted":
+        return f" It is false that no {tensor} fits."
+    return ""
+
+
+def check(instance: Json, claim: Json, evidence: Json) -> Established:
     data = Data(instance)
-    terms, *verdicts = record(claim, "terms", "minimal", "unique")
-    network = networks.read_network(terms, data.dim, designs.ENTRIES)
+    terms, claimed_minimal, claimed_unique = record(claim, "terms", "minimal", "unique")
+    network = networks.read_network(terms, data.dim, limits.MATRIX_ENTRIES)
     data.require_fit(network)
-    sentences = [
-        f"At order {data.order}, the listed network of width {len(network)} fits all {len(data.labels)} rows exactly."
-    ]
-    subjects = [
-        f"No {kind} {len(network)} fits" for kind in ("real tensor of rank below", "other real tensor of rank at most")
-    ]
-    for decide, verdict, given, subject in zip(
-        (minimal, unique), verdicts, record(evidence, "minimal", "unique"), subjects
-    ):
-        found = "undecided"
-        if given is not None:
-            require(isinstance(given, dict) and "route" in given, "the evidence names no route")
-            found = decide(data, network, given["route"], {key: given[key] for key in given if key != "route"})
-            sentences.append(f"{subject}." if found == "proved" else f"It is false that {subject.lower()}.")
-        require(verdict == found, f"the evidence leaves {decide.__name__} {found}")
-    return "proved", " ".join(sentences)
+
+    for_minimal, for_unique = record(evidence, "minimal", "unique")
+    found_minimal = "undecided" if for_minimal is None else minimal(data, network, for_minimal)
+    require(claimed_minimal == found_minimal, f"the evidence leaves minimal {found_minimal}")
+    found_unique = "undecided" if for_unique is None else unique(data, network, for_unique)
+    require(claimed_unique == found_unique, f"the evidence leaves unique {found_unique}")
+
+    width = len(network)
+    sentence = f"At order {data.order}, the listed network of width {width} fits all {len(data.labels)} rows exactly."
+    sentence += in_words(found_minimal, f"real tensor of rank below {width}")
+    sentence += in_words(found_unique, f"other real tensor of rank at most {width}")
+    return Established("proved", sentence)

@@ -10,25 +10,41 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 from math import factorial, perm, prod
-from typing import Any
+from typing import NamedTuple
 
-from flint import fmpq, fmpq_mat, fmpz_mat
+from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
-from . import laws
-from .fields import Established, brief, count, integer, listing, rational, record, require
+from . import laws, limits
+from .fields import Established, Json, brief, count, integer, listing, rational, record, require
+from .laws import Moments
 
 Column = tuple[int, ...]
 Columns = tuple[Column, ...]
+Filling = tuple[Columns, ...]  # split by height, in the order of its shape
 Shape = tuple[tuple[int, int], ...]  # (height, number of columns), from the tallest down to height 1
+Triangle = list[list[fmpz]]  # the rows of a lower triangular matrix, up to the diagonal
 
-DIMENSION, ORDER, CONSTANT_BITS = 10**9, 100, 10**8
 BLANK = (0,)
+
+
+class Block(NamedTuple):
+    shape: Shape
+    congruence: Triangle
+
+
+class Pencil(NamedTuple):
+    gram: fmpq_mat  # G, the form E⟨T, X^⊗ℓ⟩²
+    weights: fmpq_mat  # W, the form ‖T‖²
 
 
 def columns_after(start: Column, height: int, degree: int, last: Column) -> Iterator[Column]:
     """The columns that extend `start` to at most this height, by exponents of at most this sum; all from `last` on."""
-    for exponent in range(start[-1] + 1 if start else 0, degree + 1) if height else ():
-        if (column := (*start, exponent)) >= last[: len(column)]:
+    if height == 0:
+        return
+    lowest = start[-1] + 1 if start else 0
+    for exponent in range(lowest, degree + 1):
+        column = (*start, exponent)
+        if column >= last[: len(column)]:
             yield column
             yield from columns_after(column, height - 1, degree - exponent, last)
 
@@ -39,12 +55,13 @@ def fillings(cells: int, degree: int, last: Column = BLANK) -> Iterator[Columns]
         yield ()
         return
     for column in columns_after((), cells, degree, last):
-        if column != BLANK and column >= last and (sum(column) == degree or len(column) < cells):
+        can_be_completed = sum(column) == degree or len(column) < cells
+        if column != BLANK and column >= last and can_be_completed:
             for rest in fillings(cells - len(column), degree - sum(column), column):
                 yield (column, *rest)
 
 
-def blocks(dim: int, order: int, rows: int) -> dict[Shape, list[tuple[Columns, ...]]]:
+def blocks(dim: int, order: int, rows: int) -> dict[Shape, list[Filling]]:
     """The fillings of each shape, split by height and sorted. There must be `rows` of them in all."""
     require(rows > order // 2 or dim == 1, "the blocks do not have a row for each filling")
     listed = list(islice(fillings(dim, order), rows + 1))
@@ -52,17 +69,21 @@ def blocks(dim: int, order: int, rows: int) -> dict[Shape, list[tuple[Columns, .
     by_shape = defaultdict(list)
     for filling in listed:
         tall = sorted(Counter(len(column) for column in filling if len(column) > 1).items(), reverse=True)
-        shape = (*tall, (1, dim - sum(height * number for height, number in tall)))
+        single_cells = dim - sum(height * number for height, number in tall)
+        shape = (*tall, (1, single_cells))
         by_shape[shape].append(tuple(tuple(c for c in filling if len(c) == height) for height, _ in shape))
     return {shape: sorted(basis) for shape, basis in by_shape.items()}
 
 
 def orders(columns: Columns, places: int) -> int:
+    """The number of ways to put the columns into this many places, with blanks in the rest."""
     return perm(places, len(columns)) // prod(map(factorial, Counter(columns).values()))
 
 
 class Pencils:
-    def __init__(self, m: list[fmpq], order: int) -> None:
+    """The pencils of one law and order, which share their minors of the Hankel matrix."""
+
+    def __init__(self, m: Moments, order: int) -> None:
         self.order = order
         self.minor = cache(lambda left, right: laws.hankel(m, left, right).det())
         self.matchings = cache(self._matchings)
@@ -79,30 +100,32 @@ class Pencils:
             total += self.minor(left[0], BLANK) * self.matchings(left[1:], right, places - 1)
         return total
 
-    def build(self, shape: Shape, basis: list[tuple[Columns, ...]]) -> tuple[fmpq_mat, fmpq_mat]:
+    def build(self, shape: Shape, basis: list[Filling]) -> Pencil:
         places = [number for _, number in shape]
-        gram, weights = fmpq_mat(len(basis), len(basis)), fmpq_mat(len(basis), len(basis))
+        gram = fmpq_mat(len(basis), len(basis))
+        weights = fmpq_mat(len(basis), len(basis))
         for i, left in enumerate(basis):
             orbit = prod(map(orders, left, places))
             factorials = prod(factorial(exponent) for columns in left for column in columns for exponent in column)
             weights[i, i] = fmpq(orbit * factorials, factorial(self.order))
             for j, right in enumerate(basis):
                 gram[i, j] = orbit * prod(map(self.matchings, left, right, places))
-        return gram, weights
+        return Pencil(gram, weights)
 
 
-def require_semidefinite(matrix: fmpq_mat, triangle: list[list[Any]]) -> None:
+def require_semidefinite(matrix: fmpq_mat, triangle: Triangle) -> None:
     """R·A·Rᵀ is diagonally dominant for an invertible R, so A is positive semidefinite."""
     size = matrix.nrows()
     require(len(triangle) == size, "a congruence does not have the size of its block")
     require(all(len(row) == i + 1 and row[i] != 0 for i, row in enumerate(triangle)), "a congruence is singular")
     congruence = fmpz_mat([row + [0] * (size - len(row)) for row in triangle])
-    reduced = congruence * matrix.numer_denom()[0] * congruence.transpose()
+    numerators, _ = matrix.numer_denom()
+    reduced = congruence * numerators * congruence.transpose()
     for i, row in enumerate(reduced.tolist()):
         require(2 * row[i] >= sum(map(abs, row)), f"row {i} of a reduced block is not diagonally dominant")
 
 
-def hankel_determinants(m: list[fmpq], order: int) -> list[fmpq]:
+def hankel_determinants(m: Moments, order: int) -> list[fmpq]:
     determinants = [laws.hankel(m, range(n + 1), range(n + 1)).det() for n in range(order + 1)]
     require(min(determinants) > 0, "no density has these moments")
     return determinants
@@ -111,45 +134,52 @@ def hankel_determinants(m: list[fmpq], order: int) -> list[fmpq]:
 def paper_constant(determinants: list[fmpq], dim: int) -> fmpq:
     """C^d; or a lower power, if that is too long. As C ≤ 1, it is then larger, and can only prove the bound."""
     base = min(determinants) / max(*determinants, 1)
-    return base ** min(dim, CONSTANT_BITS // base.height_bits())
+    return base ** min(dim, limits.CONSTANT_BITS // base.height_bits())
 
 
-def read_block(block: Any) -> tuple[Shape, list[list[Any]]]:
+def read_block(block: Json) -> Block:
     shape, triangle = record(block, "shape", "congruence")
-    pairs = listing(shape, lambda pair: listing(pair, lambda number: count(number, 0, DIMENSION), 2))
-    return tuple((height, number) for height, number in pairs), listing(triangle, lambda row: listing(row, integer))
+    pairs = listing(shape, lambda pair: listing(pair, lambda number: count(number, 0, limits.DIMENSION), 2))
+    congruence = listing(triangle, lambda row: listing(row, integer))
+    return Block(tuple((height, number) for height, number in pairs), congruence)
 
 
-def check(instance: Any, claim: Any, evidence: Any) -> Established:
-    law, dim, order = laws.split_instance(instance, "dim", "order")
-    dim, order = count(dim, 1, DIMENSION), count(order, 1, ORDER)
-    named, verdict, lower, upper = record(claim, "constant", "verdict", "sharp_lower", "sharp_upper")
-    lower, upper = rational(lower), rational(upper)
-    given, witness = record(evidence, "blocks", "witness")
-    given = listing(given, read_block)
-    m, described = laws.moments(law, 2 * order)
-
-    bases = blocks(dim, order, sum(len(triangle) for _, triangle in given))
-    require(sorted(shape for shape, _ in given) == sorted(bases), "the blocks are not one for each shape")
-    determinants, builder = hankel_determinants(m, order), Pencils(m, order)
-    pencils = [builder.build(shape, bases[shape]) for shape, _ in given]
-    for (gram, weights), (_, triangle) in zip(pencils, given):
-        require_semidefinite(gram - weights * lower, triangle)
-
+def require_attained(pencils: list[Pencil], witness: Json, upper: fmpq) -> None:
     index, vector = record(witness, "block", "vector")
-    gram, weights = pencils[count(index, 0, len(pencils) - 1)]
-    x = fmpq_mat([listing(vector, integer, gram.nrows())])
-    moment, norm = (x * gram * x.transpose())[0, 0], (x * weights * x.transpose())[0, 0]
+    pencil = pencils[count(index, 0, len(pencils) - 1)]
+    x = fmpq_mat([listing(vector, integer, pencil.gram.nrows())])
+    moment = (x * pencil.gram * x.transpose())[0, 0]
+    norm = (x * pencil.weights * x.transpose())[0, 0]
     require(norm > 0 and moment <= upper * norm, "the witness does not attain the upper bound")
 
+
+def check(instance: Json, claim: Json, evidence: Json) -> Established:
+    law, dim, order = laws.split_instance(instance, "dim", "order")
+    dim = count(dim, 1, limits.DIMENSION)
+    order = count(order, 1, limits.SECOND_MOMENT_ORDER)
+    named, verdict, lower, upper = record(claim, "constant", "verdict", "sharp_lower", "sharp_upper")
+    lower, upper = rational(lower), rational(upper)
+    listed, witness = record(evidence, "blocks", "witness")
+    given = listing(listed, read_block)
+    m, described = laws.moments(law, 2 * order)
+
+    bases = blocks(dim, order, sum(len(block.congruence) for block in given))
+    require(sorted(block.shape for block in given) == sorted(bases), "the blocks are not one for each shape")
+    determinants = hankel_determinants(m, order)
+    builder = Pencils(m, order)
+    pencils = [builder.build(block.shape, bases[block.shape]) for block in given]
+    for pencil, block in zip(pencils, given):
+        require_semidefinite(pencil.gram - pencil.weights * lower, block.congruence)
+    require_attained(pencils, witness, upper)
+
     constant = paper_constant(determinants, dim) if named == "paper" else rational(named)
-    follows = (verdict == "proved" and constant <= lower) or (
-        verdict == "refuted" and named != "paper" and constant > upper
-    )
-    require(follows, "the verdict does not follow from the bounds")
-    return verdict, (
+    holds = verdict == "proved" and constant <= lower
+    fails = verdict == "refuted" and named != "paper" and constant > upper
+    require(holds or fails, "the verdict does not follow from the bounds")
+    sentence = (
         f"For {described}, d={dim} and order {order}, E⟨T, X^⊗ℓ⟩² ≥ c·‖T‖² "
-        f"{'holds for every' if verdict == 'proved' else 'fails for some'} symmetric tensor T, "
+        f"{'holds for every' if holds else 'fails for some'} symmetric tensor T, "
         f"where c is {'C^d, as in the paper' if named == 'paper' else brief(constant)}. "
         f"The best constant is between {brief(lower)} and {brief(upper)}."
     )
+    return Established(verdict, sentence)

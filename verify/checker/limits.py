@@ -1,0 +1,22 @@
+"""The largest instances that the checker takes on. They bound its time and memory, and no proof depends on them."""
+
+ORDER = 1_000
+RANK = 10**100
+PRIME = 2**62  # so that a residue fits a machine word
+MATRIX_ENTRIES = 650_000_000
+MATRIX_BITS = 10**11
+COLUMN_DIGITS = 1_100  # of N*, the number of entries of a symmetric tensor
+
+MOMENT_BITS = 10**7
+POLYNOMIAL_DEGREE = 1_000
+DIMENSION = 10**9
+SECOND_MOMENT_ORDER = 100
+CONSTANT_BITS = 10**8
+
+PACKING_ROWS = 100_000
+PACKING_SEARCH_ROWS = 6_000
+PACKING_STEPS = 10**10
+
+SPLIT_DIMENSION = 17  # the search has up to C(2d, d) steps
+MINORS_DEGREE = 200
+ENCLOSURE_EQUATIONS = 5_000
