@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from flint import fmpz_mat
@@ -17,6 +18,24 @@ monomials(X) = {
   my(index = List()); forvec(i = vector(4, k, [1, #X]), listput(index, i), 1);
   matrix(#X~, #index, r, c, my(i = index[c]); X[r, i[1]] * X[r, i[2]] * X[r, i[3]] * X[r, i[4]]) };
 """
+
+
+class Job(NamedTuple):
+    kind: str
+    dim: int
+    rows: int
+    goal: int  # how many times as fast as python-flint
+    basis: bool = False
+
+
+JOBS = [
+    Job("full rank", dim=16, rows=3866, goal=10),
+    Job("signs", dim=16, rows=3866, goal=15),
+    Job("hyperplane", dim=16, rows=3866, goal=5),
+    Job("partly flat", dim=12, rows=1300, goal=2),
+    Job("tall", dim=5, rows=100_000, goal=2),
+    Job("kernel basis", dim=8, rows=320, goal=2, basis=True),
+]
 
 
 def design(kind: str, dim: int, rows: int) -> np.ndarray:
@@ -43,31 +62,34 @@ def with_flint(kind: str, dim: int, rows: int, basis: bool = False) -> Callable[
         matrix = exact_monomials(vectors, ORDER)
         if basis:
             return fmpz_mat(matrix.tolist()).nullspace()[1]
-        return matrix.shape[1] - fmpz_mat((matrix.T if rows < matrix.shape[1] else matrix).tolist()).rank()
+        columns = matrix.shape[1]
+        tall = matrix.T if rows < columns else matrix  # flint is much slower on a wide matrix
+        return columns - fmpz_mat(tall.tolist()).rank()
 
     return nullity
 
 
-def main() -> None:
-    jobs = [
-        ("full rank", 16, 3866, False, 10),
-        ("signs", 16, 3866, False, 15),
-        ("hyperplane", 16, 3866, False, 5),
-        ("partly flat", 12, 1300, False, 2),
-        ("tall", 5, 100_000, False, 2),
-        ("kernel basis", 8, 320, True, 2),
-    ]
-    for *job, goal in jobs:
-        kind, dim, rows, basis = job
-        setup = f"{PARI}X=Mat(apply(Col,{design(kind, dim, rows).T.tolist()}));"
-        pari = "#matker(monomials(X))" if basis else f"binomial({dim + 3},4)-matrank(monomials(X))"
-        peers = {"python-flint": in_python(with_flint, *job), "PARI/GP": in_pari(setup, pari)}
-        compare(f"{kind}, d={dim}, {rows:,} rows", in_python(ours, *job), peers, f"{goal}x python-flint")
-    alone("full rank, d=24, 17,540 rows", in_python(ours, "full rank", 24, 17_540, seconds=600))
+def compare_with_peers(job: Job) -> None:
+    arguments = job.kind, job.dim, job.rows, job.basis
+    columns = design(job.kind, job.dim, job.rows).T.tolist()
+    setup = f"{PARI}X=Mat(apply(Col,{columns}));"
+    nullity = "#matker(monomials(X))" if job.basis else f"binomial({job.dim + 3},4)-matrank(monomials(X))"
+    peers = {"python-flint": in_python(with_flint, *arguments), "PARI/GP": in_pari(setup, nullity)}
+    name = f"{job.kind}, d={job.dim}, {job.rows:,} rows"
+    compare(name, in_python(ours, *arguments), peers, f"{job.goal}x python-flint")
+
+
+def time_the_command(name: str, vectors: np.ndarray, number_format: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        for name, vectors in (("integers", design("tall", 5, 100_000)), ("floats", design("tall", 5, 100_000) / 7)):
-            np.savetxt(Path(folder, "x.txt"), vectors, fmt="%d" if name == "integers" else "%.18e")
-            alone(
-                f"the command, a file of 100,000 × 5 {name}",
-                whole_command("kernel", Path(folder, "x.txt"), "--order", 4),
-            )
+        path = Path(folder, "x.txt")
+        np.savetxt(path, vectors, fmt=number_format)
+        alone(f"the command, a file of 100,000 × 5 {name}", whole_command("kernel", path, "--order", ORDER))
+
+
+def main() -> None:
+    for job in JOBS:
+        compare_with_peers(job)
+    alone("full rank, d=24, 17,540 rows", in_python(ours, "full rank", 24, 17_540, seconds=600))
+    tall = design("tall", 5, 100_000)
+    time_the_command("integers", tall, "%d")
+    time_the_command("floats", tall / 7, "%.18e")

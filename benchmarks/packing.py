@@ -9,10 +9,12 @@ import verify
 from benchmarks.harness import compare, in_pari, in_python
 from verify.maths.packing import greedy_code
 
+# Answers are compared modulo this, since they have hundreds of digits.
+MODULUS = 1_000_003
 PARI = """
-least(V, l) = {
+least(V, l, modulus) = {
   my(K = apply(g -> g^l, V * V~), n = #K, G = matrix(n - 1, n - 1, i, j, K[i,j] - K[i,n] - K[n,j] + K[n,n]));
-  my(x = qfminim(G, , 1, 2)[3][, 1]); (x~ * G * x) % 1000003 };
+  my(x = qfminim(G, , 1, 2)[3][, 1]); (x~ * G * x) % modulus };
 """
 
 
@@ -22,7 +24,7 @@ def code(count: int, dim: int, threshold: int) -> np.ndarray:
 
 def ours(count: int, dim: int, threshold: int, order: int, rank: int) -> Callable[[], int]:
     vectors = code(count, dim, threshold)
-    return lambda: int(verify.packing(vectors, order=order, rank=rank).exact("min_distance_squared_scaled")) % 1000003
+    return lambda: int(verify.packing(vectors, order=order, rank=rank).exact("min_distance_squared_scaled")) % MODULUS
 
 
 def with_flint(count: int, dim: int, threshold: int, order: int, rank: int) -> Callable[[], int]:
@@ -30,32 +32,37 @@ def with_flint(count: int, dim: int, threshold: int, order: int, rank: int) -> C
 
     def by_the_same_bound() -> int:
         matrix = fmpz_mat(rows)
-        inner = {
-            entry
-            for i, row in enumerate((matrix * matrix.transpose()).tolist())
-            for entry in (min(row[:i] or [0]), max(row[:i] or [0]))
-        }
-        least, largest = 2 * (dim**order - max(entry**order for entry in inner)), max(map(abs, inner)) ** order
+        inner = set()
+        for i, row in enumerate((matrix * matrix.transpose()).tolist()):
+            if i > 0:
+                inner |= {min(row[:i]), max(row[:i])}
+        least = 2 * (dim**order - max(entry**order for entry in inner))
+        largest = max(map(abs, inner)) ** order
         if any(2 * k * (dim**order - (2 * k - 1) * largest) < least for k in range(2, rank + 1)):
             raise RuntimeError("the bound does not settle this code")
-        return int(least % 1000003)
+        return int(least % MODULUS)
 
     return by_the_same_bound
 
 
+def compare_with_pari(count: int, dim: int, threshold: int, order: int, rank: int, goal: str) -> None:
+    digits = 38 if order == 2 else 400
+    columns = code(count, dim, threshold).T.tolist()
+    setup = f"default(realprecision,{digits});\n{PARI}V=Mat(apply(Col,{columns}));"
+    peers = {"PARI/GP, qfminim": in_pari(setup, f"least(V,{order},{MODULUS})")}
+    name = f"{count} vectors with inner products up to {threshold}, d={dim}, order {order}, r={rank}"
+    compare(name, in_python(ours, count, dim, threshold, order, rank), peers, goal)
+
+
+def compare_with_flint(count: int, dim: int, threshold: int, order: int, rank: int, goal: str) -> None:
+    arguments = count, dim, threshold, order, rank
+    peers = {"python-flint": in_python(with_flint, *arguments)}
+    compare(f"{count:,} vectors, d={dim}, order {order}, r={rank}", in_python(ours, *arguments), peers, goal)
+
+
 def main() -> None:
-    job = 2000, 1024, 1023, 101, 50
-    peers = {"python-flint": in_python(with_flint, *job)}
-    compare("2,000 vectors, d=1024, order 101, r=50", in_python(ours, *job), peers, "30x, under 500 MB")
-    for *job, goal in [
-        (40, 256, 255, 101, 4, "30x"),
-        (60, 16, 15, 2, 5, "about a second; beat PARI"),
-        (100, 16, 15, 2, 4, "about a second; beat PARI"),
-        (100, 16, 10, 2, 4, "the same, on a harder code"),
-    ]:
-        count, dim, threshold, order, rank = job
-        setup = (
-            f"default(realprecision,{38 if order == 2 else 400});\n{PARI}V=Mat(apply(Col,{code(*job[:3]).T.tolist()}));"
-        )
-        name = f"{count} vectors with inner products up to {threshold}, d={dim}, order {order}, r={rank}"
-        compare(name, in_python(ours, *job), {"PARI/GP, qfminim": in_pari(setup, f"least(V,{order})")}, goal)
+    compare_with_flint(count=2000, dim=1024, threshold=1023, order=101, rank=50, goal="30x, under 500 MB")
+    compare_with_pari(count=40, dim=256, threshold=255, order=101, rank=4, goal="30x")
+    compare_with_pari(count=60, dim=16, threshold=15, order=2, rank=5, goal="about a second; beat PARI")
+    compare_with_pari(count=100, dim=16, threshold=15, order=2, rank=4, goal="about a second; beat PARI")
+    compare_with_pari(count=100, dim=16, threshold=10, order=2, rank=4, goal="the same, on a harder code")

@@ -16,7 +16,8 @@ from verify.exact.field import fields
 @st.composite
 def structured_designs(draw):
     """Rows from a few subspaces, so that ranks fall short in many ways."""
-    dim, rows = draw(st.integers(1, 5)), []
+    dim = draw(st.integers(1, 5))
+    rows = []
     numbers = st.integers(-2, 2) | st.integers(-(10**12), 10**12) | st.fractions(-3, 3, max_denominator=7)
     for _ in range(draw(st.integers(1, 3))):
         span = draw(st.lists(st.lists(numbers, min_size=dim, max_size=dim), min_size=1, max_size=dim))
@@ -86,7 +87,8 @@ def test_minors_that_vanish_modulo_every_prime_in_use():
 
 def test_a_tall_design_is_settled_on_its_first_rows_only_if_they_suffice():
     rows = np.tile([1, 0, 0], (500, 1))
-    rows[:, 1], rows[-1] = np.arange(500), (1, 1, 1)
+    rows[:, 1] = np.arange(500)
+    rows[-1] = (1, 1, 1)
     assert verify.kernel(rows, order=2).values["rank"] == 4
     result = verify.kernel(dim=3, samples=500, order=2, certificate=True)
     assert (result.values["rank"], verify.check(result.certificate)[0].problems) == (6, ())
@@ -97,7 +99,7 @@ def test_a_tall_design_is_settled_on_its_first_rows_only_if_they_suffice():
     [
         ({"dim": 30, "samples": 40_000, "order": 4}, "too large"),
         ({"dim": 10**6, "samples": 10**6, "order": 50}, "too large"),
-        ({"dim": 40, "samples": 5, "order": 4, "basis": True}, "leave out --basis"),
+        ({"dim": 40, "samples": 5, "order": 4, "basis": True}, "ask for the rank without the basis"),
         ({"dim": 3, "order": 2}, "give a FILE"),
         ({"design": [[1]], "dim": 3, "order": 2}, "not both"),
     ],
@@ -122,6 +124,16 @@ def test_theorem_2_3_builds_a_network_that_fits_and_has_the_risk_asked_for():
     ]
     risk, _ = oracles.both_sides([Fraction(math.factorial(n)) for n in range(7)], {"entries": entries})
     assert risk == result.exact("population_risk") > 10**30
+
+
+def test_samples_lists_the_theorem_that_it_rests_on(cli):
+    finished = cli("samples", "--dim", 3, "--order", 4, "--rank", 5, "--json")
+    result = finished.result
+    assert (finished.code, result["verdict"], result["rests_on"]) == (0, "proved", ["alexander_hirschowitz"])
+    assert result["scope"].endswith("given the theorem of Alexander and Hirschowitz")
+    (cited,) = (claim for claim in result["claims"] if claim["id"] == "alexander_hirschowitz")
+    assert (cited["verdict"], cited["role"]) == ("assumed", "step")
+    assert "Polynomial interpolation in several variables" in cited["scope"]
 
 
 @pytest.mark.parametrize("name", ["sec_1_1", "prop_8_1", "thm_2_3"])

@@ -19,11 +19,10 @@ def small_codes(draw):
     """Mostly distinct lines, so that the minimum is seldom a trivial zero; some rows are negated copies."""
     dim = draw(st.integers(2, 7))
     lines = draw(st.lists(st.integers(0, 2 ** (dim - 1) - 1), min_size=2, max_size=10, unique=True))
-    rows = [
-        [sign * (-1) ** (line >> j & 1) for j in range(dim)]
-        for line in lines
-        for sign in [draw(st.sampled_from([1, -1]))]
-    ]
+    rows = []
+    for line in lines:
+        sign = draw(st.sampled_from([1, -1]))
+        rows.append([sign * (-1) ** (line >> j & 1) for j in range(dim)])
     rows += [[-entry for entry in row] for row in rows[: draw(st.sampled_from([0, 0, 0, 1, 1, 2]))]]
     return draw(st.permutations(rows)), draw(st.integers(1, 7)), draw(st.integers(1, len(rows) - 1))
 

@@ -27,16 +27,11 @@ def run(request: Request) -> Result:
     if request.basis:
         values["exponents"] = tensors.exponents(design.dim, request.order)
         values["basis"] = Lazy(list(found.basis()), lambda row: measurement.exact_row(row.tolist()))
+    scope = f"the exact rank for these {design.samples:,} vectors, at d={design.dim} and order {request.order}"
+    finding = Finding(Verdict.PROVED, scope)
     return Result(
         id="kernel",
-        claims=single_claim(
-            "rank",
-            "The measurement matrix has this rank over the rationals.",
-            Finding(
-                Verdict.PROVED,
-                f"the exact rank for these {design.samples:,} vectors, at d={design.dim} and order {request.order}",
-            ),
-        ),
+        claims=single_claim("rank", "The measurement matrix has this rank over the rationals.", finding),
         instance=Values(design.instance | {"order": request.order}),
         values=Values(values),
         certify=found.certificate,

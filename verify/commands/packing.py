@@ -6,7 +6,7 @@ from verify import exact, limits
 from verify.commands.registry import Command
 from verify.commands.registry.requests import DesignOptions
 from verify.maths import packing
-from verify.results import Cause, Finding, Result, Verdict, single_claim
+from verify.results import OUT_OF_TIME, Cause, Document, Finding, Result, Verdict, single_claim
 from verify.values import Values
 
 
@@ -16,27 +16,42 @@ class Request(DesignOptions):
     rank: int
 
 
+def _finding(found: packing.Packing) -> Finding:
+    count, dim = found.vectors.shape
+    subsets = f"{found.rank}-subsets of these {count:,} vectors, at d={dim} and order {found.order}"
+    if found.lower == found.upper:
+        minimum = {"min_distance_squared_scaled": exact.fmpz(found.upper)}
+        return Finding(Verdict.PROVED, f"the exact minimum over all pairs of {subsets}", values=minimum)
+    if count > limits.PACKING_SEARCH_ROWS:
+        cause = Cause.OUT_OF_REACH
+        reason = f"the search takes at most {limits.PACKING_SEARCH_ROWS:,} rows, so use fewer or lower --rank"
+    else:
+        cause = Cause.TIMEOUT
+        reason = OUT_OF_TIME.scope
+    bounds = {"lower": exact.fmpz(found.lower), "upper": exact.fmpz(found.upper)}
+    return Finding(Verdict.UNDECIDED, f"proved bounds only, for the {subsets}: {reason}", cause=cause, values=bounds)
+
+
+def _other_values(found: packing.Packing) -> Document:
+    values = {"subsets": found.subsets, "max_inner_product": exact.fmpz(found.max_inner_product)}
+    # Bounds on both sides of the distance 1 leave this open.
+    if found.lower >= found.unit:
+        values["distance_reaches_one"] = True
+    elif found.upper < found.unit:
+        values["distance_reaches_one"] = False
+    values["scale"] = exact.fmpz(found.unit)
+    return values
+
+
 def run(request: Request) -> Result:
     design = request.design(signs=True)
     found = packing.Packing(design.cells.astype("int8"), request.order, request.rank).settle()
-    where = f"{request.rank}-subsets of these {design.samples:,} vectors, at d={design.dim} and order {request.order}"
-    if found.lower == found.upper:
-        finding = Finding(Verdict.PROVED, f"the exact minimum over all pairs of {where}")
-        values = {"min_distance_squared_scaled": exact.fmpz(found.upper)}
-    else:
-        too_many = design.samples > limits.PACKING_SEARCH_ROWS
-        reason = "there are too many rows to search, so use fewer or lower --rank" if too_many else "time ran out"
-        cause = Cause.OUT_OF_REACH if too_many else Cause.TIMEOUT
-        finding = Finding(Verdict.UNDECIDED, f"proved bounds only, for the {where}: {reason}", cause=cause)
-        values = {"lower": exact.fmpz(found.lower), "upper": exact.fmpz(found.upper)}
-    values |= {"subsets": found.subsets, "max_inner_product": exact.fmpz(found.max_inner_product)}
-    if not found.lower < found.unit <= found.upper:
-        values["distance_reaches_one"] = found.lower >= found.unit
+    finding = _finding(found)
     return Result(
         id="packing",
         claims=single_claim("minimum", "This is the least d^ℓ·‖T_S − T_S′‖² over subsets S ≠ S′.", finding),
         instance=Values(design.instance | {"order": request.order, "rank": request.rank}),
-        values=Values(values | {"scale": exact.fmpz(found.unit)}),
+        values=Values(finding.values | _other_values(found)),
         certify=found.certificate,
     )
 

@@ -17,25 +17,23 @@ class Request(LawOptions):
 
 
 def run(request: Request) -> Result:
-    distribution, degree = request.distribution(), request.degree
+    distribution = request.distribution()
+    degree = request.degree
     family = distribution.family(degree)
     values = {"hankel": family.hankel, "norms_squared": family.norms, "monic": Lazy(range(degree + 1), family.monic)}
 
     def certify() -> Document:
         return certificate("polys", distribution.certified(2 * degree) | {"degree": degree}, values, {})
 
+    law = distribution.law or "the given moments"
+    finding = Finding(Verdict.PROVED, f"exact values for every degree up to {degree}, at {law}")
+    says = "The polynomials P_n = p_n/√h_n are orthonormal, and h_n = D_n/D_(n−1)."
+    formulas = Lazy(range(min(degree, FORMULA_DEGREE) + 1), family.formula)
     return Result(
         id="polys",
-        claims=single_claim(
-            "orthonormal",
-            "The polynomials P_n = p_n/√h_n are orthonormal, and h_n = D_n/D_(n−1).",
-            Finding(
-                Verdict.PROVED,
-                f"exact values for every degree up to {degree}, at {distribution.law or 'the given moments'}",
-            ),
-        ),
+        claims=single_claim("orthonormal", says, finding),
         instance=Values(distribution.instance | {"degree": degree}),
-        values=Values({"orthonormal": Lazy(range(min(degree, FORMULA_DEGREE) + 1), family.formula)} | values),
+        values=Values({"orthonormal": formulas} | values),
         notes=tuple(distribution.notes()),
         certify=certify,
     )

@@ -3,17 +3,22 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from verify.exact.arrays import Array, compact, primitive_rows
+from verify.exact.arrays import ExactArray, Positions, compact, primitive_rows
 from verify.exact.cells import Cells
 from verify.exact.rank import Stored, prove_rank
 from verify.exact.rationals import rational
 from verify.values import Lazy
 
 RANDOM_BOUND = 10
+
+
+class Directions(NamedTuple):
+    vectors: ExactArray  # the distinct nonzero rows up to scale, as primitive integer vectors
+    rows: Positions  # the first row of the design that has each
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +29,7 @@ class Design:
     origin: dict[str, Any]
 
     @property
-    def cells(self) -> Array:
+    def cells(self) -> ExactArray:
         return self.numbers.exact
 
     @property
@@ -44,16 +49,17 @@ class Design:
         return {"rows": Lazy(self.cells.tolist(), exact_row)}
 
     @cached_property
-    def directions(self) -> tuple[Array, Array]:
-        """The distinct nonzero rows up to scale, as primitive integer vectors, and the first row that has each."""
-        rows = primitive_rows(clear_rows(self.cells)[0])
+    def directions(self) -> Directions:
+        integers, _ = clear_rows(self.cells)
+        rows = primitive_rows(integers)
+        # The bytes of machine integers are the quicker key, but those of Python's integers are only addresses.
         keys = map(tuple, rows.tolist()) if rows.dtype == object else map(np.ndarray.tobytes, rows)
-        first: dict[Any, int] = {}
+        first_with: dict[object, int] = {}
         for number, (key, nonzero) in enumerate(zip(keys, np.count_nonzero(rows, axis=1))):
             if nonzero:
-                first.setdefault(key, number)
-        numbers = np.array(list(first.values()), dtype=int)
-        return rows[numbers], numbers
+                first_with.setdefault(key, number)
+        numbers = np.array(list(first_with.values()), dtype=np.intp)
+        return Directions(rows[numbers], numbers)
 
 
 def exact_row(row: list[Any]) -> Lazy:
@@ -66,7 +72,7 @@ def _digits(number: Any) -> str:
     return str(rational(number))
 
 
-def clear_rows(cells: Array) -> tuple[Array, list[int]]:
+def clear_rows(cells: ExactArray) -> tuple[ExactArray, list[int]]:
     """Each row times the least integer that makes it integral, and those integers."""
     if cells.dtype != object:
         return compact(cells), [1] * len(cells)
@@ -76,7 +82,7 @@ def clear_rows(cells: Array) -> tuple[Array, list[int]]:
     return compact(np.array(integers, dtype=object).reshape(cells.shape)), scales
 
 
-def spanning_coordinates(rows: Array) -> list[int]:
+def spanning_coordinates(rows: ExactArray) -> list[int]:
     """Coordinates of which all others are linear functions, on these rows."""
     return sorted(prove_rank(Stored(rows)).columns)
 
@@ -85,8 +91,10 @@ def random_design(dim: int, samples: int, seed: int, *, signs: bool = False, bou
     """Entries uniform on ±1 if `signs`, and else on the integers up to `bound` in size."""
     generator = np.random.default_rng([seed, dim, samples])
     if signs:
-        return Design(Cells(2 * generator.integers(0, 2, (samples, dim)) - 1), {"seed": seed})
-    return Design(Cells(generator.integers(-bound, bound + 1, (samples, dim))), {"seed": seed})
+        rows = 2 * generator.integers(0, 2, (samples, dim)) - 1
+    else:
+        rows = generator.integers(-bound, bound + 1, (samples, dim))
+    return Design(Cells(rows), {"seed": seed})
 
 
 def design_of(rows: Any, dim: int) -> Design:

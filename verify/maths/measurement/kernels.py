@@ -7,7 +7,7 @@ import numpy as np
 from flint import fmpz
 
 from verify import limits
-from verify.exact.arrays import Array, holding, largest_entry, primitive_rows
+from verify.exact.arrays import ExactArray, holding, largest_entry, primitive_rows
 from verify.exact.rank import Rank, integer_kernel, kernel_vectors, prove_rank
 from verify.maths.measurement.designs import Design, spanning_coordinates
 from verify.maths.measurement.matrices import GramMatrix, MeasurementMatrix, exact_monomials
@@ -19,6 +19,8 @@ from verify.results import Document, certificate
 _WIDE = 4
 # A design with this many times more rows than columns is first tried on its first rows alone.
 _TALL = 4
+# It is tried on twice as many rows as columns, and this many more.
+_SPARE_ROWS = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +41,7 @@ class MeasurementRank:
     def columns(self) -> int:
         return entry_count(self.design.dim, self.order)
 
-    def basis(self) -> Array:
+    def basis(self) -> ExactArray:
         """Primitive rows of tensor entries T_α. 𝓜 acts on N_α·T_α, so its kernel vectors are divided by N_α."""
         vectors = kernel_vectors(self.proof, self.columns)
         if len(vectors) == 0:
@@ -49,19 +51,27 @@ class MeasurementRank:
         factors = holding(np.array([multiple // count for count in counts], dtype=object), multiple)
         return primitive_rows(holding(vectors, largest_entry(vectors) * multiple) * factors)
 
+    def _certified_relations(self) -> Document | None:
+        relations = self.proof.relations
+        if relations is None:
+            return None
+        numerators = [
+            [[int(position), fmpz(int(relation[position]))] for position in np.flatnonzero(relation)]
+            for relation in relations.numerators.T
+        ]
+        return {
+            "among": "rows" if relations.of_rows else "columns",
+            "denominator": fmpz(relations.denominator),
+            "numerators": numerators,
+        }
+
     def certificate(self) -> Document:
-        proof, relations = self.proof, None
-        if (found := proof.relations) is not None:
-            relations = {
-                "among": "rows" if found.of_rows else "columns",
-                "denominator": fmpz(found.denominator),
-                "numerators": [[[int(i), fmpz(int(c[i]))] for i in np.flatnonzero(c)] for c in found.numerators.T],
-            }
+        proof = self.proof
         evidence = {
             "coordinates": self.coordinates,
             "matrix": "gram" if isinstance(self.matrix, GramMatrix) else "monomials",
             "minor": {"prime": proof.prime, "rows": proof.rows, "columns": proof.columns},
-            "relations": relations,
+            "relations": self._certified_relations(),
         }
         claim = {"rank": self.rank, "kernel_dimension": self.columns - self.rank}
         return certificate("kernel", self.design.certified() | {"order": self.order}, claim, evidence)
@@ -73,35 +83,54 @@ def _require_buildable(rows: int, columns: int) -> None:
 
 
 def _require_listable(numbers: int) -> None:
-    limits.require_at_most(numbers, limits.LISTED_NUMBERS, "the count of numbers in the basis", "leave out --basis")
+    advice = "ask for the rank without the basis"
+    limits.require_at_most(numbers, limits.LISTED_NUMBERS, "the count of numbers in the basis", advice)
 
 
 def measurement_rank(design: Design, order: int, *, need_basis: bool = False) -> MeasurementRank:
-    columns, coordinates = entry_count(design.dim, order), list(range(design.dim))
+    columns = entry_count(design.dim, order)
     limits.require_short_entry_count(columns)
-    if design.samples > _TALL * columns + 64:
+    if design.samples > _TALL * columns + 2 * _SPARE_ROWS:
         # The directions of the first rows are the first directions, so a proof for them is one for the design.
-        head = measurement_rank(Design(design.numbers.first(2 * columns + 32), {}), order)
+        first_rows = Design(design.numbers.first(2 * columns + _SPARE_ROWS), {})
+        head = measurement_rank(first_rows, order)
         if head.rank == columns:
-            return MeasurementRank(design, order, coordinates, head.matrix, head.proof)
-    _require_listable(max(columns - design.samples, design.dim) * columns * need_basis)
-    vectors = design.directions[0]
-    if not need_basis and design.dim < len(vectors):
+            return MeasurementRank(design, order, list(range(design.dim)), head.matrix, head.proof)
+    if need_basis:
+        return _rank_with_basis(design, order)
+    return _rank_alone(design, order)
+
+
+def _rank_with_basis(design: Design, order: int) -> MeasurementRank:
+    """A basis of the kernel needs 𝓜 itself, on every coordinate."""
+    columns = entry_count(design.dim, order)
+    # The basis has at least N* − N rows of N* numbers, and the exponents that name its columns have d·N* numbers.
+    _require_listable(max(columns - design.samples, design.dim) * columns)
+    matrix = MeasurementMatrix(design.directions.vectors, order)
+    _require_buildable(*matrix.shape)
+    proof = prove_rank(matrix, need_kernel=True)
+    _require_listable((columns - proof.value) * columns)
+    return MeasurementRank(design, order, list(range(design.dim)), matrix, proof)
+
+
+def _rank_alone(design: Design, order: int) -> MeasurementRank:
+    """The rank may come from a smaller matrix: one on fewer coordinates, or the Gram matrix."""
+    vectors = design.directions.vectors
+    coordinates = list(range(design.dim))
+    if design.dim < len(vectors):
         _require_buildable(len(vectors), design.dim)
         coordinates = spanning_coordinates(vectors)
         vectors = vectors[:, coordinates]
-    matrix: MeasurementMatrix | GramMatrix = MeasurementMatrix(vectors, order)
-    if not need_basis and matrix.shape[1] > _WIDE * len(vectors):
-        matrix = GramMatrix(vectors, order)
+    is_wide = entry_count(len(coordinates), order) > _WIDE * len(vectors)
+    matrix = GramMatrix(vectors, order) if is_wide else MeasurementMatrix(vectors, order)
     _require_buildable(*matrix.shape)
-    proof = prove_rank(matrix, need_kernel=need_basis)
-    _require_listable((columns - proof.value) * columns * need_basis)
-    return MeasurementRank(design, order, coordinates, matrix, proof)
+    return MeasurementRank(design, order, coordinates, matrix, prove_rank(matrix))
 
 
 def kernel_tensor(design: Design, order: int) -> Tensor:
     """One nonzero tensor that measures zero on a design with N < N* rows: any N + 1 columns are dependent."""
-    vectors = design.directions[0]
+    vectors = design.directions.vectors
     columns = exact_monomials(vectors, order)[:, : len(vectors) + 1]
-    coefficients = zip(exponents(design.dim, order), integer_kernel(columns)[0].tolist())
-    return Tensor.from_polynomial(design.dim, order, dict(coefficients)).primitive()
+    coefficients = integer_kernel(columns)[0].tolist()
+    polynomial = dict(zip(exponents(design.dim, order), coefficients))
+    return Tensor.from_polynomial(design.dim, order, polynomial).primitive()

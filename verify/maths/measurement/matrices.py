@@ -5,60 +5,72 @@ The Gram matrix is 𝓜·diag(N_α)·𝓜ᵀ, and N_α > 0, so the two have the 
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
-from verify.exact.arrays import Array, exact_product, holding, inner_powers, largest_entry
-from verify.exact.field import Field
+from verify.exact.arrays import ExactArray, Positions, exact_product, holding, inner_powers, largest_entry
+from verify.exact.field import Field, Residues
 from verify.maths.tensors.indices import entry_count
 
+Entries = TypeVar("Entries", ExactArray, Residues)
 
-def monomials(rows: Array, order: int, reduce: Callable[[Array], object] = len) -> Array:
+
+def monomials(rows: Entries, order: int, reduce: Callable[[Entries], object] | None = None) -> Entries:
     """X^α for each row and each α in the usual order. `reduce` acts in place on the monomials of each degree."""
-    dim, lower = rows.shape[1], np.ones((len(rows), 1), dtype=rows.dtype)
+    current = np.ones((len(rows), 1), dtype=rows.dtype)
     for degree in range(1, order + 1):
-        current, start = np.empty((len(rows), entry_count(dim, degree)), dtype=rows.dtype), 0
-        for first in range(dim if degree > 1 else 0):
-            # The monomials whose first variable is x_j are x_j times the last ones of the degree below.
-            count = entry_count(dim - first, degree - 1)
-            np.multiply(rows[:, first, None], lower[:, -count:], out=current[:, start : start + count])
-            start += count
-        lower = current if degree > 1 else rows.copy()
-        reduce(lower)
-    return lower
+        current = rows.copy() if degree == 1 else _next_degree(rows, current, degree)
+        if reduce is not None:
+            reduce(current)
+    return current
 
 
-def exact_monomials(vectors: Array, order: int) -> Array:
+def _next_degree(rows: Entries, lower: Entries, degree: int) -> Entries:
+    """The monomials whose first variable is x_j are x_j times the last ones of the degree below."""
+    dim = rows.shape[1]
+    higher = np.empty((len(rows), entry_count(dim, degree)), dtype=rows.dtype)
+    start = 0
+    for first in range(dim):
+        count = entry_count(dim - first, degree - 1)
+        np.multiply(rows[:, first, None], lower[:, -count:], out=higher[:, start : start + count])
+        start += count
+    return higher
+
+
+def exact_monomials(vectors: ExactArray, order: int) -> ExactArray:
     return monomials(holding(vectors, largest_entry(vectors) ** order), order)
 
 
 @dataclass(frozen=True, eq=False)
 class MeasurementMatrix:
-    vectors: Array
+    vectors: ExactArray
     order: int
 
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.vectors), entry_count(self.vectors.shape[1], self.order)
 
-    def residues(self, field: Field, rows: Array) -> Array:
-        return monomials(field.residues(self.vectors[rows]), self.order, field.reduce)
+    def residues(self, field: Field, rows: Positions) -> Residues:
+        vectors: Residues = field.residues(self.vectors[rows])
+        return monomials(vectors, self.order, field.reduce)
 
-    def entries(self, rows: Array) -> Array:
+    def entries(self, rows: Positions) -> ExactArray:
         return exact_monomials(self.vectors[rows], self.order)
 
 
 @dataclass(frozen=True, eq=False)
 class GramMatrix:
-    vectors: Array
+    vectors: ExactArray
     order: int
 
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.vectors), len(self.vectors)
 
-    def residues(self, field: Field, rows: Array) -> Array:
-        return field.power(field.residues(exact_product(self.vectors[rows], self.vectors.T)), self.order)
+    def residues(self, field: Field, rows: Positions) -> Residues:
+        inner = exact_product(self.vectors[rows], self.vectors.T)
+        return field.power(field.residues(inner), self.order)
 
-    def entries(self, rows: Array) -> Array:
+    def entries(self, rows: Positions) -> ExactArray:
         return inner_powers(self.vectors[rows], self.vectors, self.order)

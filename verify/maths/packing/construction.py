@@ -10,9 +10,13 @@ from flint import arb, fmpq, fmpz
 
 from verify.clock import checkpoint
 from verify.exact import balls
-from verify.exact.arrays import Array, exact_product
+from verify.exact.arrays import ExactArray, exact_product
 
-_BATCH, _FRUITLESS_BATCHES = 128, 50
+# The greedy search draws this many vectors at a time, and gives up after so many batches in a row that add none.
+_BATCH = 128
+_FRUITLESS_BATCHES = 50
+# The paper's ε is r^(−1/100).
+_PAPER_ROOT = 100
 
 
 def signs(text: str) -> list[tuple[int, ...]]:
@@ -25,11 +29,13 @@ def signs(text: str) -> list[tuple[int, ...]]:
 
 def tail(dim: int, threshold: int) -> fmpq:
     """P[|⟨v, w⟩| > threshold] for independent uniform ±1 vectors, by counting."""
-    total, ways = fmpz(0), fmpz(1)
+    total = fmpz(0)
+    ways = fmpz(1)  # C(d, differing)
     for differing in range(dim + 1):
         if dim - 2 * differing <= threshold:
             break
-        total, ways = total + ways, ways * (dim - differing) // (differing + 1)
+        total += ways
+        ways = ways * (dim - differing) // (differing + 1)
     return fmpq(2 * total, fmpz(2) ** dim)
 
 
@@ -37,7 +43,8 @@ def lemma_size(dim: int, epsilon: Any) -> int:
     """N = ⌊exp(d·ε²/4)⌋, for a rational ε or a function that gives its ball."""
 
     def size() -> arb:
-        return balls.exp(dim * balls.ball(epsilon() if callable(epsilon) else epsilon) ** 2 / 4)
+        value = epsilon() if callable(epsilon) else epsilon
+        return balls.exp(dim * balls.ball(value) ** 2 / 4)
 
     # The exponential of a nonzero algebraic number is irrational.
     return balls.floor_of(size, irrational=epsilon != 0)
@@ -45,26 +52,35 @@ def lemma_size(dim: int, epsilon: Any) -> int:
 
 def packing_cosine(order: int, rank: int) -> arb:
     """The paper's ε = r^−0.01, lowered where need be to 2r·ε^ℓ = 1, from which on distances are at least 1."""
-    return (-(balls.log(rank) / 100).max(balls.log(2 * rank) / order)).exp()
+    by_paper = balls.log(rank) / _PAPER_ROOT  # both are −log ε
+    by_distance = balls.log(2 * rank) / order
+    return (-by_paper.max(by_distance)).exp()
 
 
 def packing_threshold(dim: int, order: int, rank: int) -> int:
     """The largest integer t ≤ d·`packing_cosine`."""
-    return min(int((fmpz(dim) ** order // (2 * rank)).root(order)), int((fmpz(dim) ** 100 // rank).root(100)))
+    by_paper = (fmpz(dim) ** _PAPER_ROOT // rank).root(_PAPER_ROOT)
+    by_distance = (fmpz(dim) ** order // (2 * rank)).root(order)
+    return int(min(by_paper, by_distance))
 
 
-def greedy_code(dim: int, threshold: int, size: int, seed: int) -> Array:
+def greedy_code(dim: int, threshold: int, size: int, seed: int) -> ExactArray:
     """Up to `size` seeded vectors whose inner products are at most `threshold` < d in size; fewer if it gets stuck."""
-    generator, code, fruitless = np.random.default_rng(seed), np.zeros((0, dim), dtype=np.int8), 0
+    generator = np.random.default_rng(seed)
+    code = np.zeros((0, dim), dtype=np.int8)
+    fruitless = 0
     while len(code) < size and fruitless < _FRUITLESS_BATCHES:
         checkpoint()
         drawn = 2 * generator.integers(0, 2, (_BATCH, dim), dtype=np.int8) - 1
-        drawn = drawn[(np.abs(exact_product(drawn, code.T)) <= threshold).all(axis=1)]
+        fits_code = (np.abs(exact_product(drawn, code.T)) <= threshold).all(axis=1)
+        drawn = drawn[fits_code]
         clashes = np.abs(exact_product(drawn, drawn.T)) > threshold
         kept: list[int] = []
         for candidate in range(len(drawn)):
-            kept += [candidate] * (not clashes[candidate, kept].any())
-        code, fruitless = np.vstack([code, drawn[kept]]), 0 if kept else fruitless + 1
+            if not clashes[candidate, kept].any():
+                kept.append(candidate)
+        code = np.vstack([code, drawn[kept]])
+        fruitless = 0 if kept else fruitless + 1
     return code[:size]
 
 
@@ -75,10 +91,12 @@ def optimal_size(dim: int, threshold: int) -> int:
     # By symmetry the code holds (1, …, 1), and a vector can stand for its negative too.
     lines = np.array([(1, *rest) for rest in product((1, -1), repeat=dim - 1)])
     lines = lines[np.abs(lines.sum(axis=1)) <= threshold]
-    return 1 + nx.max_weight_clique(nx.from_numpy_array(np.abs(lines @ lines.T) <= threshold), weight=None)[1]
+    compatible = nx.from_numpy_array(np.abs(lines @ lines.T) <= threshold)
+    _, clique_size = nx.max_weight_clique(compatible, weight=None)
+    return 1 + clique_size
 
 
-def hadamard_rows(length: int, count: int) -> Array:
+def hadamard_rows(length: int, count: int) -> ExactArray:
     """The first rows of Sylvester's matrix, which are orthogonal when `length` is a power of two."""
     return np.array([[(-1) ** (i & j).bit_count() for j in range(length)] for i in range(count)])
 
@@ -86,14 +104,17 @@ def hadamard_rows(length: int, count: int) -> Array:
 def split_family(half: int, rank: int, seed: int) -> list[list[list[int]]]:
     """The r vectors (u_j, w_j) of each tensor of the sharper packing, in dimension 2·`half`."""
     length = half * rank
-    words = greedy_code(length, length // 2, balls.floor_of(lambda: balls.exp(fmpq(length, 8))) + 1, seed)
+    size = balls.floor_of(lambda: balls.exp(fmpq(length, 8))) + 1
+    words = greedy_code(length, length // 2, size, seed)
     return [np.hstack([hadamard_rows(half, rank), word.reshape(rank, half)]).tolist() for word in words]
 
 
 def scaled_distance(first: Any, second: Any, order: int) -> int:
     """‖Σ v^⊗ℓ − Σ w^⊗ℓ‖² for lists of integer vectors, from their inner products."""
-    rows, weights = np.array([*first, *second], dtype=np.int64), np.array([1] * len(first) + [-1] * len(second))
-    inner, sign = exact_product(rows, rows.T), np.outer(weights, weights)
+    rows = np.array([*first, *second], dtype=np.int64)
+    weights = np.array([1] * len(first) + [-1] * len(second))
+    inner = exact_product(rows, rows.T)
+    sign = np.outer(weights, weights)
     return sum(int(sign[inner == value].sum()) * value**order for value in np.unique(inner).tolist())
 
 
@@ -101,7 +122,9 @@ def independent_prefix(order: int, rank: int, most: int) -> int | None:
     """The least m ≤ `most` for which r vectors in {±1}^m have independent powers of order ℓ − 1."""
 
     def cube_rank(length: int) -> int:
-        return sum(math.comb(length, j) for j in range((order - 1) % 2, min(order - 1, length) + 1, 2))
+        """On the cube x_i² = 1, which leaves the products of distinct coordinates, of the degree's parity."""
+        degree = order - 1
+        return sum(math.comb(length, j) for j in range(degree % 2, min(degree, length) + 1, 2))
 
     length = 1 + bisect_left(range(1, most + 1), rank, key=cube_rank)
     return length if length <= most else None

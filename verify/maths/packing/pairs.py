@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from verify.clock import progress
-from verify.exact.arrays import Array, exact_floats
+from verify.exact.arrays import ExactArray, exact_floats
 
 _BLOCK_ROWS = 256
 
@@ -15,7 +15,7 @@ class Pair(NamedTuple):
     rows: tuple[int, int]
 
 
-def extreme_pairs(vectors: Array) -> tuple[Pair, Pair]:
+def extreme_pairs(vectors: ExactArray) -> tuple[Pair, Pair]:
     """The pairs i < j with the least and the greatest inner product. Only a strip of the Gram matrix is ever held."""
     count, dim = vectors.shape
     floats = vectors.astype(exact_floats(dim))
@@ -24,8 +24,11 @@ def extreme_pairs(vectors: Array) -> tuple[Pair, Pair]:
     for start in range(0, count - 1, _BLOCK_ROWS):
         progress("inner products", 1 - (1 - start / count) ** 2)
         strip = floats[start : start + _BLOCK_ROWS] @ floats[start:].T
-        for found, diagonal, locate in ((least, np.inf, np.argmin), (greatest, -np.inf, np.argmax)):
-            np.fill_diagonal(strip, diagonal)
-            i, j = divmod(int(locate(strip)), strip.shape[1])
-            found.append(Pair(int(strip[i, j]), (start + i, start + j)))
-    return min(least), min(greatest, key=lambda pair: -pair.inner)
+        # The strip's diagonal pairs each row with itself, so it is put out of reach.
+        np.fill_diagonal(strip, np.inf)
+        i, j = divmod(int(np.argmin(strip)), strip.shape[1])
+        least.append(Pair(int(strip[i, j]), (start + i, start + j)))
+        np.fill_diagonal(strip, -np.inf)
+        i, j = divmod(int(np.argmax(strip)), strip.shape[1])
+        greatest.append(Pair(int(strip[i, j]), (start + i, start + j)))
+    return min(least), max(greatest, key=lambda pair: pair.inner)

@@ -14,8 +14,13 @@ def rank_dimension(dim: int, order: int, rank: int) -> int:
     (20, 19, 14)
     """
     if order == 2:
-        return min(rank, dim) * dim - math.comb(min(rank, dim), 2)
-    return min(rank * dim, entry_count(dim, order)) - ((dim, order, rank) in EXCEPTIONS)
+        # A rotation of the terms of a sum of squares leaves the matrix as it is.
+        terms = min(rank, dim)
+        return terms * dim - math.comb(terms, 2)
+    expected = min(rank * dim, entry_count(dim, order))
+    if (dim, order, rank) in EXCEPTIONS:
+        return expected - 1
+    return expected
 
 
 def paper_samples(dim: int, order: int, rank: int) -> int:

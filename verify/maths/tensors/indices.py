@@ -45,7 +45,9 @@ def partitions(total: int, parts: int, largest: int | None = None) -> Iterator[A
     if total == 0:
         yield ()
     elif parts > 0:
-        for first in range(min(total, largest or total), -(-total // parts) - 1, -1):
+        highest = min(total, largest or total)
+        lowest = (total + parts - 1) // parts  # the first part is at least the mean
+        for first in range(highest, lowest - 1, -1):
             for rest in partitions(total - first, parts - 1, first):
                 yield (first, *rest)
 

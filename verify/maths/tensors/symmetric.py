@@ -88,7 +88,8 @@ class Network:
         entries: dict[tuple[int, ...], Any] = defaultdict(int)
         for weight, vector in self.terms:
             checkpoint()
-            for index in combinations_with_replacement([i for i, entry in enumerate(vector) if entry], self.order):
+            support = [i for i, entry in enumerate(vector) if entry]
+            for index in combinations_with_replacement(support, self.order):
                 entries[index] += weight * math.prod(vector[i] for i in index)
         return Tensor(self.dim, self.order, {exponent_of(index, self.dim): value for index, value in entries.items()})
 
@@ -97,9 +98,12 @@ class Network:
         weights: dict[tuple[int, ...], Any] = defaultdict(int)
         for weight, vector in self.terms:
             direction = tuple(primitive(vector))
-            if scale := next((rational(entry) / unit for entry, unit in zip(vector, direction) if unit), 0):
+            leading = next((i for i, entry in enumerate(direction) if entry), None)
+            if leading is not None:
+                scale = rational(vector[leading]) / direction[leading]
                 weights[direction] += weight * scale**self.order
-        return Network(self.dim, self.order, tuple(Term(w, v) for v, w in sorted(weights.items(), reverse=True) if w))
+        terms = [Term(weight, direction) for direction, weight in sorted(weights.items(), reverse=True) if weight]
+        return Network(self.dim, self.order, tuple(terms))
 
     def to_json(self) -> list[dict[str, Any]]:
         return [{"weight": fmpq(weight), "vector": [fmpq(x) for x in vector]} for weight, vector in self.terms]
@@ -118,10 +122,15 @@ def network(order: int, terms: Iterable[tuple[Any, Vector]]) -> Network:
 
 def random_vector(generator: random.Random, dim: int, bound: int = 5) -> tuple[int, ...]:
     """A nonzero vector with entries in [-bound, bound]."""
-    while not any(vector := tuple(generator.randint(-bound, bound) for _ in range(dim))):
-        pass
-    return vector
+    while True:
+        vector = tuple(generator.randint(-bound, bound) for _ in range(dim))
+        if any(vector):
+            return vector
 
 
 def random_network(generator: random.Random, dim: int, order: int, width: int) -> Network:
-    return network(order, [(random_vector(generator, 1)[0], random_vector(generator, dim)) for _ in range(width)])
+    terms = []
+    for _ in range(width):
+        (weight,) = random_vector(generator, 1)
+        terms.append(Term(weight, random_vector(generator, dim)))
+    return network(order, terms)
