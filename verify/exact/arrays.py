@@ -16,7 +16,6 @@ ObjectArray = NDArray[np.object_]
 # Numbers of rows or of columns, and a choice among them.
 Positions = NDArray[np.intp]
 Mask = NDArray[np.bool_]
-Array = np.ndarray[Any, Any]
 
 # Floats that stand for the limbs of integers, and hold them exactly.
 _Limbs = NDArray[np.float64]

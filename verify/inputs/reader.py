@@ -10,7 +10,7 @@ import numpy as np
 
 from verify import limits
 from verify.errors import InputError
-from verify.exact.arrays import Array
+from verify.exact.arrays import ExactArray
 from verify.exact.cells import Cells, exact_array
 from verify.inputs.arrays import array_grid, load_npy
 from verify.inputs.columns import default_label, listed_columns, reason_to_skip
@@ -68,11 +68,10 @@ def _choose_columns(grid: Grid, how: TableFormat, holds: Holds) -> tuple[list[in
     if how.columns is not None:
         chosen = listed_columns(grid, how.columns, "--columns")
     elif not grid.is_array:
+        fewest_rows = 2 if how.transpose else 4  # transposed, a short header 0,1,2 is a column that counts the rows
         for j in chosen:
-            fewest_rows = 2 if how.transpose else 4  # transposed, a short header 0,1,2 is such a column
-            if j not in label and (
-                reason := reason_to_skip(grid, j, j == len(skipped), holds != "numbers", fewest_rows)
-            ):
+            reason = None if j in label else reason_to_skip(grid, j, j == len(skipped), holds != "numbers", fewest_rows)
+            if reason:
                 skipped[j] = reason
         chosen = [j for j in chosen if j not in skipped]
     if holds == "labelled vectors":
@@ -114,7 +113,7 @@ def _from_values(table: Table, how: TableFormat, mpmath_bits: int | None = None)
     return replace(table, numbers=Cells(numbers), rounded=rounded, floats=floats if given else None)
 
 
-def _converted(table: Table, convert: Callable[[Any], Exact]) -> Array:
+def _converted(table: Table, convert: Callable[[Any], Exact]) -> ExactArray:
     cells, numbers = table.numbers.raw, []
     try:
         for cell in cells.flat:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from verify.errors import InputError
-from verify.exact.arrays import Array
+from verify.exact.arrays import ExactArray
 from verify.exact.cells import Cells
 
 
@@ -24,7 +24,7 @@ class Table:
     read: dict[str, Any] = field(default_factory=dict)
 
     @property
-    def cells(self) -> Array:
+    def cells(self) -> ExactArray:
         return self.numbers.exact
 
     def place(self, row: int, column: int) -> str:

@@ -196,7 +196,7 @@ def _dependent_products(
     pairs = pairs[: len(vectors) + 1]
     left = exact_product(vectors, compact(np.array([u for u, _ in pairs])).T)
     right = exact_product(vectors, compact(np.array([v for _, v in pairs])).T)
-    measurements = holding(left, largest_entry(left) * largest_entry(right)) * right
+    measurements = np.multiply(holding(left, largest_entry(left) * largest_entry(right)), right)
     kernel = integer_kernel(measurements)
     if len(kernel) == 0:
         return

@@ -49,7 +49,7 @@ class MeasurementRank:
         counts = [multinomial(alpha) for alpha in exponents(self.design.dim, self.order)]
         multiple = math.lcm(*counts)
         factors = holding(np.array([multiple // count for count in counts], dtype=object), multiple)
-        return primitive_rows(holding(vectors, largest_entry(vectors) * multiple) * factors)
+        return primitive_rows(np.multiply(holding(vectors, largest_entry(vectors) * multiple), factors))
 
     def _certified_relations(self) -> Document | None:
         relations = self.proof.relations

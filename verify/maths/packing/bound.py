@@ -64,7 +64,7 @@ def factorise(form: ExactArray, scale: int, shift: float, rows: Positions) -> Fa
 
 def _exact_shift(form: ExactArray, lower: ExactArray) -> int:
     """Gershgorin's bound on the least eigenvalue of the unrounded form less LᵀL."""
-    remainder = form - exact_product(lower.T, lower)
+    remainder = np.subtract(form, exact_product(lower.T, lower))
     diagonal = remainder.diagonal()
     off_diagonal = np.abs(remainder).sum(axis=1) - np.abs(diagonal)
     rounding = len(form)  # each entry of a row is below the true one by less than 1
