@@ -2,12 +2,12 @@
 
 from flint import fmpq
 
-from verify.maths.laws.bound import SecondMomentBound
+from verify.maths import laws
 
 
 def with_constant(name):
     def change(monkeypatch):
-        monkeypatch.setattr(SecondMomentBound, name, fmpq(6001, 1000))
+        monkeypatch.setattr(laws.SecondMomentBound, name, fmpq(6001, 1000))
         return {"law": "normal", "dim": 3, "order": 3}
 
     return change

@@ -1,4 +1,4 @@
-"""One module a statement of the paper. Each declares a `STATEMENT`; see docs/extending.md."""
+"""One module a statement of the paper. Each declares a `STATEMENT`; see docs/adding-a-statement.md."""
 
 import importlib
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import repeat
+from typing import Any
 
 from verify import exact, limits
 from verify.maths import tensors
@@ -23,19 +25,26 @@ STATEMENT = paper = Statement(
 )
 
 
+def cp_factors(weight: Any, vector: Sequence[Any], order: int) -> list[Sequence[Any]]:
+    """The ℓ vectors λv, v, …, v."""
+    scaled = [weight * entry for entry in vector]
+    return [scaled, *repeat(vector, order - 1)]
+
+
 @paper.proved(
     "λ·v^⊗ℓ is the outer product (λv) ⊗ v ⊗ … ⊗ v.", "every λ and v, and so every r, in symbols", role=Role.RESULT
 )
 def symmetric_terms_are_cp_terms(at: Shape) -> Iterator[Comparison]:
-    weight, v = exact.symbolic.real("weight"), exact.symbolic.real(f"v:{at.dim}")
+    weight = exact.symbolic.real("weight")
+    v = exact.symbolic.real(f"v:{at.dim}")
     term = examples.dense.combination([(weight, examples.dense.power(v, at.order))])
-    yield compare(term == examples.dense.outer([[weight * entry for entry in v], *[v] * (at.order - 1)]))
+    yield compare(term == examples.dense.outer(cp_factors(weight, v, at.order)))
 
 
 @paper.checked("ζ_CP(r) holds each normalised sum of r powers.", "seeded networks, entry by entry")
 def eq_9(at: Shape) -> Iterator[Comparison]:
     network = tensors.random_network(random.Random(at.seed), at.dim, at.order, 3)
-    factors = [[[a * entry for entry in v], *[v] * (at.order - 1)] for a, v in network.terms]
+    factors = [cp_factors(weight, v, at.order) for weight, v in network.terms]
     array = examples.dense.combination((1, examples.dense.outer(vectors)) for vectors in factors)
     yield compare(array == examples.dense.expand(network.tensor()), network=network.to_json())
     yield compare(examples.dense.inner(array, array) == network.tensor().norm_squared(), network=network.to_json())

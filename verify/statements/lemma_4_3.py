@@ -32,20 +32,27 @@ class At(Setting):
         return {"epsilon": self.epsilon}
 
 
+def settings(request: Request) -> list[At]:
+    if request.epsilon:
+        return [At(request.epsilon, request.seed)]
+    return [At(Fraction(epsilon), request.seed) for epsilon in (2, 3, 5)]
+
+
 STATEMENT = paper = Statement(
     id="lemma_4_3",
     title="Lemma 4.3",
     says="Covering numbers are monotone, at the cost of halving ε.",
     latex=r"L\subset K\implies\mathcal{N}(L,d,\epsilon)\le\mathcal{N}(K,d,\epsilon/2)",
     request=Request,
-    settings=lambda request: [
-        At(Fraction(e), request.seed) for e in ([request.epsilon] if request.epsilon else (2, 3, 5))
-    ],
+    settings=settings,
 )
 
 
 def covering_number(points: Sequence[Point], epsilon: Fraction) -> int:
-    return len(examples.smallest_net(points, lambda p, q: sum((a - b) ** 2 for a, b in zip(p, q)) <= epsilon**2))
+    def close(first: Point, second: Point) -> bool:
+        return sum((a - b) ** 2 for a, b in zip(first, second)) <= epsilon**2
+
+    return len(examples.smallest_net(points, close))
 
 
 @paper.checked(
@@ -58,14 +65,16 @@ def monotone(at: At) -> Iterator[Comparison]:
     for _ in range(2):
         K = generator.sample([(x, y) for x in range(5) for y in range(5)], 7)
         bound = covering_number(K, at.epsilon / 2)
-        for L in (subset for size in range(1, 8) for subset in combinations(K, size)):
-            yield compare(covering_number(L, at.epsilon) <= bound, K=K, L=L)
+        for size in range(1, len(K) + 1):
+            for L in combinations(K, size):
+                yield compare(covering_number(L, at.epsilon) <= bound, K=K, L=L)
 
 
 @paper.derived("Two points within ε/2 of one centre are within ε of each other.", "every metric space, in symbols")
 def triangle_inequality() -> Iterator[Comparison]:
     S = exact.symbolic
-    epsilon, (first, second, shortcut) = S.positive("epsilon"), S.nonnegative("first second shortcut")
+    epsilon = S.positive("epsilon")
+    first, second, shortcut = S.nonnegative("first second shortcut")
     yield compare(S.at_most((epsilon / 2 - first) + (epsilon / 2 - second) - shortcut, epsilon))
 
 
@@ -76,4 +85,6 @@ def triangle_inequality() -> Iterator[Comparison]:
     note="The outline in Section 3 speaks of monotonicity without it.",
 )
 def halving_is_needed() -> Iterator[Comparison]:
-    yield compare(covering_number([(-1,), (1,)], Fraction(1)) > covering_number([(-1,), (0,), (1,)], Fraction(1)))
+    whole = [(-1,), (0,), (1,)]
+    ends = [(-1,), (1,)]
+    yield compare(covering_number(ends, Fraction(1)) > covering_number(whole, Fraction(1)))

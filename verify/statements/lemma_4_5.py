@@ -22,6 +22,12 @@ STATEMENT = paper = Statement(
 )
 
 
+def cited_bound(rank: Any, order: Any, dim: Any, radius: Any, constant: Any) -> Any:
+    """Theorem 4.4's bound on the logarithm of the covering number."""
+    log = exact.symbolic.log
+    return rank * order * dim * log(1 / radius) + constant * rank * order**2 * dim * log(dim)
+
+
 @paper.derived(
     "If Theorem 4.4 holds with the constant C, the lemma holds with 2C.",
     "only the step from Theorem 4.4, which is assumed; for every r, ℓ, d and ε, in symbols",
@@ -31,10 +37,7 @@ STATEMENT = paper = Statement(
 def from_the_cited_bound() -> Iterator[Comparison]:
     S = exact.symbolic
     r, order, d, C, epsilon = S.positive("r order d C epsilon")
-
-    def cited(rank: Any, radius: Any) -> Any:
-        return rank * order * d * S.log(1 / radius) + C * rank * order**2 * d * S.log(d)
-
-    yield compare(
-        S.equal(cited(2 * r, epsilon / 2), 2 * r * order * d * S.log(2 / epsilon) + 2 * C * r * order**2 * d * S.log(d))
-    )
+    # ζ_S(2r) lies in ζ_CP(2r), and Lemma 4.3 halves the radius.
+    from_theorem = cited_bound(2 * r, order, d, epsilon / 2, C)
+    claimed = 2 * r * order * d * S.log(2 / epsilon) + 2 * C * r * order**2 * d * S.log(d)
+    yield compare(S.equal(from_theorem, claimed))

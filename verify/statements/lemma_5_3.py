@@ -14,6 +14,9 @@ from verify.results import Document, Role
 from verify.statements.declaring.claims import Comparison, Statement, compare
 from verify.statements.declaring.laws import TensorLaw, TensorLawOptions, tensor_laws
 
+# Pairs (α, β) are multiplied out in as many coordinates as give at most this many exponents.
+MOST_EXPONENTS = 21
+
 
 @dataclass
 class At(TensorLaw):
@@ -31,7 +34,7 @@ class At(TensorLaw):
     @cached_property
     def table(self) -> dict[tuple[tensors.Alpha, tensors.Alpha], exact.fmpq]:
         """E[X^β·p_α(X)] for each (α, β) in a few coordinates, with p_α multiplied out."""
-        alphas = tensors.exponents(tensors.largest_dimension(self.dim, self.order, 21), self.order)
+        alphas = tensors.exponents(tensors.largest_dimension(self.dim, self.order, MOST_EXPONENTS), self.order)
         products = {alpha: laws.product_polynomial(self.family, alpha) for alpha in alphas}
         return {(a, b): laws.expect_product(self.family.moments, {b: 1}, products[a]) for a in alphas for b in alphas}
 
@@ -50,7 +53,7 @@ STATEMENT = paper = Statement(
     request=TensorLawOptions,
     settings=lambda request: [At(*instance) for instance in tensor_laws(request)],
 )
-MULTIPLIED_OUT = "all pairs (α, β) in as many coordinates as give at most 21 exponents, multiplied out"
+MULTIPLIED_OUT = f"all pairs (α, β) in as many coordinates as give at most {MOST_EXPONENTS} exponents, multiplied out"
 
 
 @paper.proved("E[X^β·P_α] = 1{β = α}·∏ √(D_(α_j)/D_(α_j−1)).", "all pairs (α, β), zeros included", role=Role.RESULT)
@@ -64,16 +67,15 @@ def coefficients(at: At) -> Iterator[Comparison]:
 @paper.checked("The lemma, pair by pair.", MULTIPLIED_OUT)
 def every_pair(at: At) -> Iterator[Comparison]:
     for (alpha, beta), value in at.table.items():
-        square = (alpha == beta) * math.prod(at.ratios[n] for n in alpha)
+        square = math.prod(at.ratios[n] for n in alpha) if alpha == beta else 0
         yield compare(value >= 0 and value**2 / laws.product_norm(at.family, alpha) == square, alpha=alpha, beta=beta)
 
 
 @paper.checked("The expectation factors over the coordinates.", MULTIPLIED_OUT)
 def eq_29(at: At) -> Iterator[Comparison]:
     for (alpha, beta), value in at.table.items():
-        yield compare(
-            value == math.prod(at.family.projections[k][n] for k, n in zip(beta, alpha)), alpha=alpha, beta=beta
-        )
+        factors = [at.family.projections[k][n] for k, n in zip(beta, alpha)]
+        yield compare(value == math.prod(factors), alpha=alpha, beta=beta)
 
 
 @paper.checked("If β ≠ α have the same sum, then β_j < α_j for some j.", "all pairs with d ≤ 3 and ℓ ≤ 4", general=True)

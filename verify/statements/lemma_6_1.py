@@ -52,7 +52,8 @@ class At(Setting):
 def settings(request: Request) -> list[At]:
     if request.dim or request.epsilon:
         return [At(request.dim or 64, exact.rational(request.epsilon or Fraction(1, 2)), request.seed)]
-    return [At(d, exact.fmpq(*epsilon), request.seed) for d, epsilon in ((8, (1, 1)), (45, (1, 2)), (200, (1, 4)))]
+    epsilons = {8: exact.fmpq(1), 45: exact.fmpq(1, 2), 200: exact.fmpq(1, 4)}
+    return [At(dim, epsilon, request.seed) for dim, epsilon in epsilons.items()]
 
 
 STATEMENT = paper = Statement(
@@ -111,7 +112,8 @@ def uniform_signs() -> Iterator[Comparison]:
 @paper.derived("P[|⟨v, w⟩| > εd] ≤ 2·exp(−dε²/2).", "every d and ε, in symbols")
 def tail_bound() -> Iterator[Comparison]:
     S = exact.symbolic
-    n, (d, epsilon) = S.nonnegative("n"), S.positive("d epsilon")
+    n = S.nonnegative("n")
+    d, epsilon = S.positive("d epsilon")
     # cosh t ≤ exp(t²/2), since (2n)! grows from n to n + 1 by at least the factor by which 2^n·n! grows.
     yield compare(S.at_most(2 * (n + 1), (2 * n + 1) * (2 * n + 2)))
     # Markov's inequality for exp(t·⟨v, w⟩), at t = ε.
@@ -142,12 +144,14 @@ def exact_tail(at: At) -> Iterator[Comparison]:
 )
 def union_bound() -> Iterator[Comparison]:
     S = exact.symbolic
-    (c, d, epsilon), (spare, more) = S.positive("c d epsilon"), S.nonnegative("spare more")
-    C, N = 2 * c + spare, 1 + more
+    c, d, epsilon = S.positive("c d epsilon")
+    spare, more = S.nonnegative("spare more")
+    C = 2 * c + spare
+    N = 1 + more
     yield compare(S.at_most(2 * N * (N - 1) / 2, N**2 - 1))
-    yield compare(
-        S.equal(S.exp(c * d * epsilon**2) ** 2 * S.exp(-C * d * epsilon**2), S.exp((2 * c - C) * d * epsilon**2))
-    )
+    size = S.exp(c * d * epsilon**2)
+    tail = S.exp(-C * d * epsilon**2)
+    yield compare(S.equal(size**2 * tail, S.exp((2 * c - C) * d * epsilon**2)))
     yield compare(S.at_most((2 * c - C) * d * epsilon**2, 0))
 
 
@@ -159,7 +163,10 @@ def union_bound() -> Iterator[Comparison]:
 def union_bound_by_counting() -> Iterator[Comparison]:
     for dim, threshold in ((2, 0), (3, 1), (4, 2)):
         triples = list(product(product((1, -1), repeat=dim), repeat=3))
-        bad = sum(any(abs(tensors.dot(v, w)) > threshold for v, w in combinations(t, 2)) for t in triples)
+        bad = 0
+        for triple in triples:
+            if any(abs(tensors.dot(v, w)) > threshold for v, w in combinations(triple, 2)):
+                bad += 1
         yield compare(exact.fmpq(bad, len(triples)) <= math.comb(3, 2) * packing.tail(dim, threshold), dim=dim)
 
 
@@ -167,5 +174,6 @@ def union_bound_by_counting() -> Iterator[Comparison]:
 def optimum() -> Iterator[Comparison]:
     for dim in range(1, 7):
         for threshold in range(dim):
-            promised, lemma = 1 / packing.tail(dim, threshold), packing.lemma_size(dim, exact.fmpq(threshold, dim))
+            promised = 1 / packing.tail(dim, threshold)
+            lemma = packing.lemma_size(dim, exact.fmpq(threshold, dim))
             yield compare(packing.optimal_size(dim, threshold) >= promised >= lemma, dim=dim, threshold=threshold)

@@ -21,6 +21,9 @@ from verify.statements.declaring.claims import Comparison, Setting, Statement, c
 
 Vectors = Sequence[Sequence[int]]
 
+DEFAULT_SIZES = ((24, 101, 3), (256, 101, 50), (48, 3, 2), (64, 2, 2), (40, 4, 3))  # (d, ℓ, r)
+SAMPLED_MEMBERS = 3
+
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
@@ -44,13 +47,12 @@ class At(Setting):
         limits.require_at_most(self.rank, limits.CODE_VECTORS - 1, "the rank")
         self.lemma_size = packing.lemma_size(self.dim, lambda: packing.packing_cosine(self.order, self.rank))
         self.wanted = max(min(self.lemma_size, limits.CODE_VECTORS), self.rank + 1)
-        threshold = packing.packing_threshold(self.dim, self.order, self.rank)
-        self.code = packing.greedy_code(self.dim, threshold, self.wanted, self.seed)
+        self.threshold = packing.packing_threshold(self.dim, self.order, self.rank)
+        self.code = packing.greedy_code(self.dim, self.threshold, self.wanted, self.seed)
         if len(self.code) <= self.rank:
             raise InputError(
                 f"d={self.dim} is too small for r={self.rank}: no r + 1 nearly orthogonal vectors were found"
             )
-        self.generator = random.Random(self.seed)
 
     @property
     def instance(self) -> Document:
@@ -62,12 +64,16 @@ class At(Setting):
 
     def members(self) -> list[Vectors]:
         """A few tensors of Ψ, each as its r vectors."""
-        return [self.code[self.generator.sample(range(len(self.code)), self.rank)].tolist() for _ in range(3)]
+        generator = random.Random(self.seed)
+        subsets = [generator.sample(range(len(self.code)), self.rank) for _ in range(SAMPLED_MEMBERS)]
+        return [self.code[subset].tolist() for subset in subsets]
+
+    @property
+    def distance_is_exact(self) -> bool:
+        return self.distances.lower == self.distances.upper
 
     def values(self) -> Document:
-        distance = (
-            "least_distance_squared" if self.distances.lower == self.distances.upper else "distance_squared_at_least"
-        )
+        distance = "least_distance_squared" if self.distance_is_exact else "distance_squared_at_least"
         return {
             "vectors": len(self.code),
             "size": exact.fmpz(math.comb(len(self.code), self.rank)),
@@ -76,13 +82,13 @@ class At(Setting):
         }
 
     def certificate(self) -> Document | None:
-        return self.distances.certificate() if self.distances.lower == self.distances.upper else None
+        return self.distances.certificate() if self.distance_is_exact else None
 
 
 def settings(request: Request) -> list[At]:
     if request.dim or request.order or request.rank:
         return [At(request.dim or 128, request.order or 101, request.rank or 3, request.seed)]
-    return [At(*sizes, request.seed) for sizes in ((24, 101, 3), (256, 101, 50), (48, 3, 2), (64, 2, 2), (40, 4, 3))]
+    return [At(*sizes, request.seed) for sizes in DEFAULT_SIZES]
 
 
 STATEMENT = paper = Statement(
@@ -100,10 +106,25 @@ BUILT = f"Ψ on a built code (the lemma's size, kept between r + 1 and {limits.C
 EXPANDED = "seeded vectors with d ≤ 3, ℓ ≤ 3 and k ≤ 3, entry by entry"
 
 
-@paper.checked("|Ψ| = C(N, r) ≥ (N/r)^r.", BUILT, role=Role.RESULT, can_refute=False)
+@paper.checked(
+    "|Ψ| = C(N, r) ≥ exp(r·d·ε²/4 − r·log 2r), which is exp(d·r^0.98/4 − r·log 2r) at the paper's ε.",
+    f"Ψ on a code of the lemma's size, which is built up to {limits.CODE_VECTORS:,} vectors and counted beyond that",
+    role=Role.RESULT,
+    can_refute=False,
+)
 def size(at: At) -> Iterator[Comparison]:
-    N, r = len(at.code), at.rank
-    yield compare(at.wanted == N and at.distances.lower > 0 and math.comb(N, r) * r**r >= N**r)
+    r = at.rank
+    log = exact.balls.log
+    # Different subsets give different tensors.
+    yield compare(len(at.code) == at.wanted and at.distances.lower > 0)
+    N = max(len(at.code), at.lemma_size)
+    if len(at.code) < N:
+        # Greedy choice goes on to N vectors as in Lemma 6.1, and 2r·ε^ℓ ≤ 1 keeps their tensors apart.
+        yield compare((N - 1) * packing.tail(at.dim, at.threshold) < 1)
+        yield compare(2 * r * at.threshold**at.order <= at.dim**at.order)
+    log_size = sum(log(N - j) - log(r - j) for j in range(r))
+    epsilon = packing.packing_cosine(at.order, r)
+    yield compare(exact.balls.at_most(r * at.dim * epsilon**2 / 4 - r * log(2 * r), log_size))
 
 
 @paper.checked(
@@ -113,30 +134,39 @@ def distance(at: At) -> Iterator[Comparison]:
     yield compare(at.distances.lower >= at.dim**at.order)
 
 
-@paper.checked("‖T‖ ≤ r on Ψ.", "a bound for all of Ψ, and three members exactly", role=Role.RESULT)
+@paper.checked(
+    "‖T‖ ≤ r on Ψ; its vectors are so nearly orthogonal that even ‖T‖² ≤ (3r − 1)/2.",
+    "a bound for all of Ψ, and three members exactly",
+    role=Role.RESULT,
+    can_refute=False,
+)
 def norm(at: At) -> Iterator[Comparison]:
-    r, unit = at.rank, at.dim**at.order
-    yield compare(r * unit + r * (r - 1) * at.distances.max_inner_product**at.order <= r**2 * unit)
+    r = at.rank
+    unit = at.dim**at.order
+    # d^ℓ·‖T‖² is r·d^ℓ, plus the ℓ-th powers of r(r − 1) inner products.
+    cross_terms = r * (r - 1) * at.distances.max_inner_product**at.order
+    yield compare(2 * (r * unit + cross_terms) <= (3 * r - 1) * unit)
     for vectors in at.members():
-        yield compare(packing.scaled_distance(vectors, [], at.order) <= r**2 * unit)
+        scaled_norm = packing.scaled_distance(vectors, [], at.order)
+        yield compare(abs(scaled_norm - r * unit) <= cross_terms)
 
 
-@paper.checked("d^(ℓ/2)·T has integer entries.", "every vector of the code, and seeded entries", role=Role.RESULT)
+@paper.checked(
+    "d^(ℓ/2)·T has integer entries, because each unit vector of T is a vector of signs over √d.",
+    "that every vector of the code is d signs, which is all that this needs",
+    role=Role.RESULT,
+    can_refute=False,
+)
 def integrality(at: At) -> Iterator[Comparison]:
-    yield compare(set(abs(at.code).ravel().tolist()) == {1})
-    for vectors in at.members():
-        index = at.generator.choices(range(at.dim), k=at.order)
-        # An entry of T is a sum of r terms ±d^(−ℓ/2).
-        yield compare(
-            sum(math.prod(v[i] for i in index) for v in vectors) in range(-at.rank, at.rank + 1, 2), index=index
-        )
+    yield compare(at.code.shape[1] == at.dim and set(abs(at.code).ravel().tolist()) == {1})
 
 
 @paper.derived("r^(1/50)·log r = o(d), so r·log r = o(d·r^0.98).", "every r = (t·d/log d)^50 with t ≤ 1, in symbols")
 def rank_is_small_enough() -> Iterator[Comparison]:
     S = exact.symbolic
     # With d ≥ e, log r = 50·(log d − loss), where loss = log log d − log t ≥ 0.
-    (t, d, log_d, r), loss = S.positive("t d log_d r"), S.nonnegative("loss")
+    t, d, log_d, r = S.positive("t d log_d r")
+    loss = S.nonnegative("loss")
     yield compare(S.at_most(t * d / log_d * 50 * (log_d - loss), 50 * t * d))
     yield compare(S.equal(r * S.log(r) / (d * r ** S.Rational(49, 50)), r ** S.Rational(1, 50) * S.log(r) / d))
 
@@ -144,7 +174,8 @@ def rank_is_small_enough() -> Iterator[Comparison]:
 @paper.derived("C(N, r) ≥ (N/r)^r = exp(c·d·r^0.98 − r·log r).", "every N ≥ r, in symbols")
 def cardinality() -> Iterator[Comparison]:
     S = exact.symbolic
-    (c, d, r, rest), (j, more) = S.positive("c d r rest"), S.nonnegative("j more")
+    c, d, r, rest = S.positive("c d r rest")
+    j, more = S.nonnegative("j more")
     # C(N, r) is the product of (N − j)/(r − j) over j < r. Here r = j + rest and N = r + more.
     yield compare(S.at_most((j + rest + more) / (j + rest), (rest + more) / rest))
     N = S.exp(c * d * r ** S.Rational(-1, 50))
@@ -155,9 +186,8 @@ def cardinality() -> Iterator[Comparison]:
 def shared_vectors_cancel() -> Iterator[Comparison]:
     for e in examples.expansions():
         shared = [e.q[0][::-1]]
-        yield compare(
-            packing.scaled_distance([*e.q, *shared], [*e.r, *shared], e.order) == e.distance * e.unit, **e.witness
-        )
+        with_shared = packing.scaled_distance([*e.q, *shared], [*e.r, *shared], e.order)
+        yield compare(with_shared == e.distance * e.unit, **e.witness)
 
 
 @paper.derived("The squared distance splits into three sums.", "every entry, in symbols")
@@ -187,7 +217,8 @@ def eq_37() -> Iterator[Comparison]:
 )
 def pairs_are_counted_twice() -> Comparison:
     e = examples.Expansion(packing.signs("+++ ++-"), packing.signs("+-+ +--"), 2)
-    left, printed = e.entrywise(e.Q, e.Q), square_expanded(e, 2)
+    left = e.entrywise(e.Q, e.Q)
+    printed = square_expanded(e, 2)
     return compare(left == printed, q=e.q, order=2, left=left, printed=printed)
 
 
@@ -219,7 +250,8 @@ def eq_40() -> Iterator[Comparison]:
 def the_mixed_sum_has_the_wrong_factor() -> Comparison:
     e = examples.Expansion(packing.signs("+++"), packing.signs("++-"), 2)
     two = examples.Expansion(packing.signs("+-+ +--"), packing.signs("+++ ++-"), 2)
-    printed, exponents = 2 + e.across(), {"r": two.r, "with_ℓ": two.within(two.r), "with_2ℓ": two.within(two.r, 2)}
+    printed = 2 + e.across()
+    exponents = {"r": two.r, "with_ℓ": two.within(two.r), "with_2ℓ": two.within(two.r, 2)}
     holds = e.distance == printed or exponents["with_ℓ"] == exponents["with_2ℓ"]
     return compare(holds, **e.witness, distance_squared=e.distance, printed=printed, exponent=exponents)
 
@@ -228,8 +260,11 @@ def the_mixed_sum_has_the_wrong_factor() -> Comparison:
 def eq_41() -> Iterator[Comparison]:
     S = exact.symbolic
     # Each sum of (40) is within its number of terms times ε^ℓ; `a`, `b` and `c` are what it falls short of that by.
-    (k, power), (a, b, c) = S.positive("k power"), S.nonnegative("a b c")
-    within_q, within_r, across = a - k * (k - 1) * power, b - k * (k - 1) * power, k**2 * power - c
+    k, power = S.positive("k power")
+    a, b, c = S.nonnegative("a b c")
+    within_q = a - k * (k - 1) * power
+    within_r = b - k * (k - 1) * power
+    across = k**2 * power - c
     yield compare(S.at_most(2 * k - (4 * k**2 - 2 * k) * power, 2 * k + within_q + within_r - 2 * across))
 
 
@@ -242,15 +277,28 @@ def eq_41() -> Iterator[Comparison]:
     latex=(r"\|T_S-T_{S'}\|_F^2\ge2k-3k^2r^{-0.01\ell}", r"\|T_S-T_{S'}\|_F^2\ge2k-(4k^2-2k)r^{-0.01\ell}"),
 )
 def every_cosine_can_have_the_worst_sign() -> Comparison:
-    q, r = "++++++++++ ++++------ +---+++---", "+-++-++--+ ++-++-+-+- +++-++-+--"
-    epsilon = exact.fmpq(max(abs(tensors.dot(v, w)) for v, w in combinations(packing.signs(f"{q} {r}"), 2)), 10)
-    small = examples.Expansion(packing.signs(q), packing.signs(r), 3).distance
-    large = exact.fmpq(packing.scaled_distance(packing.signs(q), packing.signs(r), 101), 10**101)
+    q_words = "++++++++++ ++++------ +---+++---"
+    r_words = "+-++-++--+ ++-++-+-+- +++-++-+--"
+    q, r = packing.signs(q_words), packing.signs(r_words)
+    k = len(q)
+    dim = len(q[0])
+    epsilon = exact.fmpq(max(abs(tensors.dot(v, w)) for v, w in combinations(q + r, 2)), dim)
+
+    def printed(order: int) -> exact.fmpq:
+        return 2 * k - 3 * k**2 * epsilon**order
+
+    at_order_3 = examples.Expansion(q, r, 3).distance
+    at_order_101 = exact.fmpq(packing.scaled_distance(q, r, 101), dim**101)
     return compare(
-        small >= 6 - 27 * epsilon**3 or large >= 6 - 27 * epsilon**101,
-        q=q.split(), r=r.split(), epsilon=epsilon, order=3, distance_squared=small, printed=6 - 27 * epsilon**3,
-        at_order_101={"rank": "5^100", "distance_squared_minus_printed": large - (6 - 27 * epsilon**101)},
-    )  # fmt: skip
+        at_order_3 >= printed(3) or at_order_101 >= printed(101),
+        q=q_words.split(),
+        r=r_words.split(),
+        epsilon=epsilon,
+        order=3,
+        distance_squared=at_order_3,
+        printed=printed(3),
+        at_order_101={"rank": "5^100", "distance_squared_minus_printed": at_order_101 - printed(101)},
+    )
 
 
 @paper.derived("So the distance is at least 1 for large r.", "every k ≤ r, ℓ ≥ 101 and r ≥ 4^100, in symbols")
@@ -258,7 +306,8 @@ def distance_is_at_least_one() -> Iterator[Comparison]:
     S = exact.symbolic
     a, b, c, more = S.nonnegative("a b c more")
     # ε = r^−0.01 ≤ 1/4, and ε^ℓ ≤ ε^101 = ε/r.
-    k, epsilon = 1 + a, 1 / (4 + more)
+    k = 1 + a
+    epsilon = 1 / (4 + more)
     power = epsilon / (k + b) / (1 + c)
     yield compare(S.at_most(2 * (1 - 2 * epsilon), 2 * k * (1 - (2 * k - 1) * power)))
     yield compare(S.at_most(1, 2 * (1 - 2 * epsilon)))
@@ -273,7 +322,8 @@ def distance_is_at_least_one() -> Iterator[Comparison]:
 )
 def a_bound_is_printed_as_an_equality() -> Comparison:
     q, r = packing.signs("++"), packing.signs("+-")
-    left, printed = exact.fmpq(packing.scaled_distance(q, r, 101), 2**101), 2 - 3 * exact.fmpq(1, 2) ** 101
+    left = exact.fmpq(packing.scaled_distance(q, r, 101), 2**101)
+    printed = 2 - 3 * exact.fmpq(1, 2) ** 101
     return compare(
         left == printed, q=q, r=r, order=101, rank="2^100", distance_squared=left, printed_minus_that=printed - left
     )
@@ -287,17 +337,23 @@ def triangle_inequality() -> Iterator[Comparison]:
 
 
 @paper.derived(
-    "At any order, 2r·ε^ℓ ≤ 1 gives distances ≥ 1 and log|Ψ| ≥ 2^(−1−2/ℓ)·d·r^(1−2/ℓ) − r·log 2r.",
+    "At any order, a code of ½·exp(dε²/2) vectors with ε = (2r)^(−1/ℓ) gives distances ≥ 1 and "
+    "log|Ψ| ≥ 2^(−1−2/ℓ)·d·r^(1−2/ℓ) − r·log 2r.",
     "every d, r and ℓ, in symbols",
-    note="For ℓ ≥ 3 that is Ω(d·r^(1−2/ℓ)) if r^(2/ℓ)·log r = o(d). The instances below order 101 are built this way.",
+    note="For ℓ ≥ 3 that is Ω(d·r^(1−2/ℓ)) if r^(2/ℓ)·log r = o(d). The instances below order 101 have this ε.",
     role=Role.EXTRA,
 )
 def every_order() -> Iterator[Comparison]:
     S = exact.symbolic
-    (a, b, c), (d, r, order) = S.nonnegative("a b c"), S.positive("d r order")
-    k, power = 1 + a, 1 / (2 * (1 + a + b) * (1 + c))
+    a, b, c = S.nonnegative("a b c")
+    d, r, order = S.positive("d r order")
+    # Here r = k + b, and `power`, the ℓ-th power of a cosine, is at most ε^ℓ = 1/(2r).
+    k = 1 + a
+    power = 1 / (2 * (k + b) * (1 + c))
     yield compare(S.at_most(1, 2 * k * (1 - (2 * k - 1) * power)))
-    log_size = r * S.log(S.exp(d * ((2 * r) ** (-1 / order)) ** 2 / 2) / (2 * r))
+    epsilon = (2 * r) ** (-1 / order)
+    vectors = S.exp(d * epsilon**2 / 2) / 2
+    log_size = r * S.log(vectors / r)
     yield compare(S.equal(log_size, 2 ** (-1 - 2 / order) * d * r ** (1 - 2 / order) - r * S.log(2 * r)))
 
 

@@ -52,31 +52,32 @@ def zero_is_not_a_unit_tensor() -> Comparison:
 def eq_8() -> Iterator[Comparison]:
     for network in examples.finite_model().networks:
         array = examples.dense.sum_of_powers(network)
-        yield compare(
-            examples.dense.inner(array, array) == network.tensor().norm_squared() == 1, network=network.to_json()
-        )
+        norm_squared = examples.dense.inner(array, array)
+        yield compare(norm_squared == network.tensor().norm_squared() == 1, network=network.to_json())
 
 
-def symbols() -> tuple[Any, ...]:
-    """r, ℓ, d, N, C, Ξ and L = log(1/ε), for ε < 1."""
-    return exact.symbolic.positive("r order d N C Xi L")
+# In the proofs in symbols L is log(1/ε), for ε < 1. A symbol is the same wherever it has the same name.
 
 
 def log_net_size() -> Any:
-    (r, order, d, _, C, _, L), S = symbols(), exact.symbolic
+    S = exact.symbolic
+    r, order, d, C, L = S.positive("r order d C L")
     return 2 * r * order * d * S.log(2 / S.exp(-L)) + C * r * order**2 * d * S.log(d)
 
 
 def log_small_ball() -> Any:
     """The logarithm of the right side of (11)."""
-    (_, order, _, N, C, Xi, L), S = symbols(), exact.symbolic
+    S = exact.symbolic
+    order, N, C, Xi, L = S.positive("order N C Xi L")
     return N * S.log(C * order / Xi ** (1 / order) * (2 * S.exp(-L) * L) ** (1 / order))
 
 
 @paper.derived("The net has at most (2/ε)^(2rℓd)·d^(Crℓ²d) points.", "given Lemma 4.5, in symbols")
 def eq_10() -> Iterator[Comparison]:
-    (r, order, d, _, C, _, L), S = symbols(), exact.symbolic
-    yield compare(S.equal(S.log((2 * S.exp(L)) ** (2 * r * order * d) * d ** (C * r * order**2 * d)), log_net_size()))
+    S = exact.symbolic
+    r, order, d, C, L = S.positive("r order d C L")
+    net_size = (2 * S.exp(L)) ** (2 * r * order * d) * d ** (C * r * order**2 * d)
+    yield compare(S.equal(S.log(net_size), log_net_size()))
 
 
 @paper.derived(
@@ -85,7 +86,8 @@ def eq_10() -> Iterator[Comparison]:
     note="Theorem 4.6 gives Ξ^(1/2ℓ) in place of Ξ^(1/ℓ). As Ξ ≤ 1, the printed bound is weaker, and holds.",
 )
 def eq_11() -> Iterator[Comparison]:
-    (_, order, _, N, C, Xi, L), S = symbols(), exact.symbolic
+    S = exact.symbolic
+    order, N, C, Xi, L = S.positive("order N C Xi L")
     loss, excess = S.nonnegative("loss excess")
     second_moment = S.exp(-loss + excess)  # at least Ξ = exp(−loss)
     cited = N * S.log(C * order * (2 * S.exp(-L) * L / S.sqrt(second_moment)) ** (1 / order))
@@ -96,8 +98,10 @@ def eq_11() -> Iterator[Comparison]:
 def eq_12_14() -> Iterator[Comparison]:
     m = examples.finite_model()
     for tensor, x in product(m.units, m.inputs):
-        centre, power = m.nearest(tensor), examples.dense.power(x, 2)
-        moduli, difference = abs(tensor.measure(x)) - abs(centre.measure(x)), tensor.plus(-1, centre).measure(x)
+        centre = m.nearest(tensor)
+        power = examples.dense.power(x, 2)
+        moduli = abs(tensor.measure(x)) - abs(centre.measure(x))
+        difference = tensor.plus(-1, centre).measure(x)
         by_norms = m.gap(tensor, centre) * examples.dense.inner(power, power)
         yield compare(moduli**2 <= difference**2 <= by_norms <= (m.epsilon * tensors.dot(x, x)) ** 2, x=x)
 
@@ -121,13 +125,20 @@ def eq_16() -> Iterator[Comparison]:
 @paper.checked("Two union bounds.", FINITE, general=True, note="In (18) the tensor must be the worst one of the net.")
 def eq_17_18() -> Iterator[Comparison]:
     m = examples.finite_model()
-    worst, long = max(len(m.small([centre], 2)) for centre in m.net), len(m.long())
-    yield compare(len(m.small(m.units, 1)) <= len(m.small(m.net, 2)) + long <= len(m.net) * worst + long)
+    small_on_net = m.small(m.net, 2)
+    long = m.long()
+    # The sum in (17) exceeds the number of designs here. Leaving out the long ones is sharper, and implies it.
+    yield compare(0 < len(m.small(m.units, 1) - long) <= len(small_on_net - long))
+    # (18): the event for the net is the union of the events for its tensors.
+    events = [m.small([centre], 2) for centre in m.net]
+    worst = max(len(event) for event in events)
+    yield compare(small_on_net == set().union(*events) and len(small_on_net) <= len(m.net) * worst)
 
 
 def printed_exponent() -> Any:
     """The argument of exp in (19)."""
-    (_, order, _, N, C, Xi, L), S = symbols(), exact.symbolic
+    S = exact.symbolic
+    order, N, C, Xi, L = S.positive("order N C Xi L")
     powers = -N / order * S.log(1 / (2 * S.exp(-L))) + N / order * S.log(L)
     return log_net_size() + powers + N * S.log(C * order / Xi ** (1 / order))
 
@@ -142,13 +153,17 @@ def eq_19_20() -> Iterator[Comparison]:
 
 @paper.derived("With N = Crd, the powers of ε leave C′·r·d·log ε, where C′ = C/ℓ − 2ℓ.", "every size, in symbols")
 def powers_of_epsilon() -> Iterator[Comparison]:
-    (r, order, d, _, C, _, L), S = symbols(), exact.symbolic
-    yield compare(S.equal(2 * r * order * d * L - C * r * d / order * L, (C / order - 2 * order) * r * d * -L))
+    S = exact.symbolic
+    r, order, d, C, L = S.positive("r order d C L")
+    powers = 2 * r * order * d * L - C * r * d / order * L
+    margin = C / order - 2 * order  # C′
+    yield compare(S.equal(powers, margin * r * d * -L))
 
 
 def drift(power: Any) -> Any:
     """How fast log((19) over ε^power·log(1/ε)^(N/ℓ)) grows with log(1/ε)."""
-    (_, order, _, N, _, _, L), S = symbols(), exact.symbolic
+    S = exact.symbolic
+    order, N, L = S.positive("order N L")
     return (printed_exponent() + power * L - N / order * S.log(L)).diff(L).expand()
 
 
@@ -156,7 +171,8 @@ def drift(power: Any) -> Any:
     "(19) is ε^(C′rd)·log(1/ε)^(N/ℓ) times a constant, which tends to 0.", "every size and C′ > 0, in symbols"
 )
 def eq_21() -> Iterator[Comparison]:
-    (r, order, d, N, _, _, L), S = symbols(), exact.symbolic
+    S = exact.symbolic
+    r, order, d, N, L = S.positive("r order d N L")
     margin = S.positive("margin")  # C′
     yield compare(S.equal(drift(margin * r * d).subs(N, (margin + 2 * order) * order * r * d), 0))
     # The logarithm of the bound, over L, tends to −C′rd.
@@ -171,7 +187,9 @@ def eq_21() -> Iterator[Comparison]:
     latex=(r"\epsilon^{C'\ell rd}", r"\epsilon^{C'rd}"),
 )
 def the_power_of_epsilon_is_too_high() -> Comparison:
-    (r, order, d, N, *_), half = symbols(), exact.symbolic.Rational(1, 2)
+    S = exact.symbolic
+    r, order, d, N = S.positive("r order d N")
+    half = S.Rational(1, 2)
     growth = drift(half * order * r * d).subs({r: 1, order: 2, d: 2, N: 18})
     return compare(growth <= 0, rank=1, order=2, dim=2, C=9, ratio_of_19_to_21=f"a constant times (1/ε)^{growth}")
 
@@ -180,7 +198,8 @@ def the_power_of_epsilon_is_too_high() -> Comparison:
     "The term (20) tends to 0 with ε, which the paper leaves unsaid.", "every law with a variance, in symbols"
 )
 def long_inputs_are_rare() -> Iterator[Comparison]:
-    (_, order, d, N, _, _, L), S = symbols(), exact.symbolic
+    S = exact.symbolic
+    order, d, N, L = S.positive("order d N L")
     # Markov's inequality for ‖X_i‖², and a union bound.
     yield compare(S.tends_to_zero(N * d * S.positive("second_moment") / L ** (2 / order), L))
 

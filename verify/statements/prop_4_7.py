@@ -17,10 +17,10 @@ from verify import exact, inputs
 from verify.errors import InputError
 from verify.inputs.source import Source
 from verify.maths import laws, tensors
-from verify.results import Document, Finding, Role, Verdict
+from verify.results import Cause, Document, Finding, Role, Verdict
 from verify.statements import examples
 from verify.statements.declaring.claims import Comparison, Statement, compare
-from verify.statements.declaring.laws import TensorLaw, TensorLawOptions, tensor_laws
+from verify.statements.declaring.laws import LawAndShape, TensorLaw, TensorLawOptions, tensor_laws
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,18 +44,22 @@ class At(TensorLaw):
 
     @property
     def instance(self) -> Document:
-        return super().instance | ({} if self.constant is None else {"constant": self.constant})
+        if self.constant is None:
+            return super().instance
+        return super().instance | {"constant": self.constant}
 
     @cached_property
     def samples(self) -> list[examples.WorkedExample]:
-        generator, dim = random.Random(self.seed), examples.dense.dense_dimension(min(self.dim, 3), self.order)
+        generator = random.Random(self.seed)
+        dim = examples.dense.dense_dimension(min(self.dim, 3), self.order)
         networks = [tensors.random_network(generator, dim, self.order, width) for width in (1, 3)]
         return [
             examples.WorkedExample(self.family, network, tensors.random_vector(generator, dim)) for network in networks
         ]
 
     def holds_with(self, constant: exact.fmpq) -> Finding:
-        if (found := self.bound.violation(constant)) is None:
+        found = self.bound.violation(constant)
+        if found is None:
             return Finding(Verdict.PROVED, "every symmetric tensor")
         sides = {"second_moment": found.second_moment, "norm_squared": found.norm_squared}
         return Finding(Verdict.REFUTED, "false for the witness tensor", found.tensor.to_json() | sides)
@@ -63,11 +67,10 @@ class At(TensorLaw):
     def values(self) -> Document:
         if self.tensor is None:
             return self.bound.values()
-        left, norm = (
-            laws.second_moment(self.family, self.tensor.polynomial()),
-            exact.fmpq(self.tensor.norm_squared()),
-        )
-        right = (self.bound.paper_constant if self.constant is None else self.constant) * norm
+        left = laws.second_moment(self.family, self.tensor.polynomial())
+        norm = exact.fmpq(self.tensor.norm_squared())
+        constant = self.bound.paper_constant if self.constant is None else self.constant
+        right = constant * norm
         sides = {"second_moment": left, "norm_squared": norm, "bound": right, "tensor_meets_bound": left >= right}
         return self.bound.values() | sides
 
@@ -78,13 +81,14 @@ class At(TensorLaw):
 def settings(request: Request) -> list[At]:
     tensor = None if request.tensor is None else inputs.read_tensor(request.tensor, request)
     if tensor is not None:
-        if (request.dim or tensor.dim, request.order or tensor.order) != (tensor.dim, tensor.order):
+        if request.dim not in (None, tensor.dim) or request.order not in (None, tensor.order):
             raise InputError(f"the tensor has d={tensor.dim} and order {tensor.order}, unlike --dim and --order")
         request = replace(request, dim=tensor.dim, order=tensor.order)
     constant = None if request.constant is None else exact.rational(request.constant)
     instances = tensor_laws(request, given=constant is not None)
     if len(instances) > 1:
-        instances += [(inputs.read_law("exponential"), 100, 4)]
+        # Among the default instances, one is in a high dimension.
+        instances.append(LawAndShape(inputs.read_law("exponential"), dim=100, order=4))
     return [At(*instance, constant, tensor, request.seed) for instance in instances]
 
 
@@ -105,15 +109,21 @@ def papers_constant(request: Request) -> bool:
     return request.constant is None
 
 
+def given_constant(request: Request) -> bool:
+    return request.constant is not None
+
+
 @paper.decided("E⟨T, X^⊗ℓ⟩² ≥ C^d·‖T‖².", role=Role.RESULT, when=papers_constant)
 def bound(at: At) -> Finding:
     found = at.holds_with(at.bound.paper_constant)
     if found.verdict is Verdict.REFUTED and at.bound.written_power < at.dim:
-        return Finding(Verdict.UNDECIDED, "C^d has too many digits to compare with the best constant")
+        return Finding(
+            Verdict.UNDECIDED, "C^d has too many digits to compare with the best constant", cause=Cause.OUT_OF_REACH
+        )
     return found
 
 
-@paper.decided("E⟨T, X^⊗ℓ⟩² ≥ c·‖T‖² for the given c.", role=Role.RESULT, when=lambda r: not papers_constant(r))
+@paper.decided("E⟨T, X^⊗ℓ⟩² ≥ c·‖T‖² for the given c.", role=Role.RESULT, when=given_constant)
 def constant(at: At) -> Finding:
     return at.holds_with(at.constant)
 
@@ -208,7 +218,7 @@ def dimension_free(at: At) -> Finding:
 
 
 @paper.proved(
-    "The best second-moment constant is found to 12 digits, or exactly (sharp_lower, sharp_upper).",
+    "The best second-moment constant is found to 12 digits, or exactly.",
     "every symmetric tensor, and one that attains the upper end",
     role=Role.EXTRA,
     when=papers_constant,

@@ -18,6 +18,8 @@ from verify.results import Document, Role
 from verify.statements.declaring.claims import Comparison, Setting, Statement, compare
 from verify.statements.declaring.laws import DEFAULT_LAWS
 
+DEFAULT_DEGREE = 6
+
 
 @dataclass(frozen=True, kw_only=True)
 class Request(LawOptions):
@@ -34,7 +36,8 @@ class At(Setting):
     def __post_init__(self) -> None:
         limits.require_at_most(self.degree, limits.DETERMINANT_DEGREE, "the degree", "polys goes much further")
         self.family = self.distribution.family(self.degree)
-        self.m, self.degrees = self.family.moments, range(self.degree + 1)
+        self.moments = self.family.moments
+        self.degrees = range(self.degree + 1)
 
     @property
     def instance(self) -> Document:
@@ -42,16 +45,16 @@ class At(Setting):
 
     @cached_property
     def D(self) -> dict[int, exact.fmpq]:
-        return {n: laws.hankel_determinant(self.m, n) for n in range(-1, self.degree + 1)}
+        return {n: laws.hankel_determinant(self.moments, n) for n in range(-1, self.degree + 1)}
 
     @cached_property
     def D_of_x(self) -> list[list[exact.fmpq]]:
-        return [laws.determinant_polynomial(self.m, n) for n in self.degrees]
+        return [laws.determinant_polynomial(self.moments, n) for n in self.degrees]
 
     @cached_property
     def against_powers(self) -> list[list[exact.fmpq]]:
         """E[X^k·D_n(X)], by n and then by k ≤ n."""
-        return [[tensors.dot(self.D_of_x[n], self.m[k : k + n + 1]) for k in range(n + 1)] for n in self.degrees]
+        return [[tensors.dot(self.D_of_x[n], self.moments[k : k + n + 1]) for k in range(n + 1)] for n in self.degrees]
 
     def values(self) -> Document:
         return {"hankel": self.family.hankel, "norms_squared": self.family.norms}
@@ -63,7 +66,8 @@ class At(Setting):
 def settings(request: Request) -> list[At]:
     given = request.has_law or request.degree is not None
     distributions = [request.distribution()] if given else [inputs.read_law(law) for law in DEFAULT_LAWS]
-    return [At(law, 6 if request.degree is None else request.degree, request.seed) for law in distributions]
+    degree = DEFAULT_DEGREE if request.degree is None else request.degree
+    return [At(law, degree, request.seed) for law in distributions]
 
 
 STATEMENT = paper = Statement(
@@ -115,9 +119,9 @@ def part_b(at: At) -> Iterator[Comparison]:
 def part_c(at: At) -> Iterator[Comparison]:
     for n in at.degrees:
         for k in range(n + 1):
-            yield compare(
-                tensors.dot(at.D_of_x[k], at.against_powers[n][: k + 1]) == (k == n) * at.D[n] * at.D[n - 1], n=n, k=k
-            )
+            inner_product = tensors.dot(at.D_of_x[k], at.against_powers[n][: k + 1])
+            expected = at.D[n] * at.D[n - 1] if k == n else 0
+            yield compare(inner_product == expected, n=n, k=k)
 
 
 @paper.checked("vᵀE[ΥΥᵀ]v = E⟨Υ, v⟩², which is positive unless v = 0.", "seeded integer vectors v")
@@ -126,19 +130,21 @@ def hankel_form(at: At) -> Iterator[Comparison]:
     for n in at.degrees:
         v = tensors.random_vector(generator, n + 1)
         square = laws.second_moment(at.family, {(power,): entry for power, entry in enumerate(v)})
-        yield compare(sum(v[i] * at.m[i + j] * v[j] for i, j in product(range(n + 1), repeat=2)) == square > 0, v=v)
+        form = sum(v[i] * at.moments[i + j] * v[j] for i, j in product(range(n + 1), repeat=2))
+        yield compare(form == square > 0, v=v)
 
 
 @paper.proved("E[X^k·D_n(X)] = 1{k = n}·D_n for k ≤ n.", UP_TO_DEGREE)
 def determinant_pairing(at: At) -> Iterator[Comparison]:
     for n in at.degrees:
         for k in range(n + 1):
-            yield compare(at.against_powers[n][k] == (k == n) * at.D[n], n=n, k=k)
+            expected = at.D[n] if k == n else 0
+            yield compare(at.against_powers[n][k] == expected, n=n, k=k)
 
 
 @paper.checked("E[P_α·P_α′] factors over the coordinates into 1{α = α′}.", "d=2 and entries up to 2, multiplied out")
 def product_expectation(at: At) -> Iterator[Comparison]:
     products = {a: laws.product_polynomial(at.family, a) for a in product(at.degrees[:3], repeat=2)}
     for alpha, other in product(products, repeat=2):
-        joint = laws.expect_product(at.m, products[alpha], products[other])
+        joint = laws.expect_product(at.moments, products[alpha], products[other])
         yield compare(joint / laws.product_norm(at.family, alpha) == int(alpha == other), alpha=alpha, other=other)

@@ -59,15 +59,17 @@ def polynomial_basis(at: At) -> Iterator[Comparison]:
 @paper.proved("E[f²] = Σ Θ_α² for a polynomial f.", POLYNOMIALS)
 def parseval(at: At) -> Iterator[Comparison]:
     for (i, left), (j, right) in product(enumerate(at.family.projections), repeat=2):
-        yield compare(
-            sum(a * b / h for a, b, h in zip(left, right, at.family.norms)) == at.family.moments[i + j], i=i, j=j
-        )
+        from_coefficients = sum(a * b / h for a, b, h in zip(left, right, at.family.norms))
+        yield compare(from_coefficients == at.family.moments[i + j], i=i, j=j)
 
 
 @paper.checked("E[f²] = Σ Θ_α² in several coordinates.", "seeded polynomials in at most 3 coordinates, multiplied out")
 def parseval_multiplied_out(at: At) -> Iterator[Comparison]:
     generator = random.Random(at.seed)
+    dim = min(at.dim, 3)
+    degree = min(at.order, 4)
+    terms = 6
     for _ in range(3):
-        alphas = [tuple(generator.randint(0, min(at.order, 4)) for _ in range(min(at.dim, 3))) for _ in range(6)]
-        f = dict(zip(alphas, tensors.random_vector(generator, 6)))
+        alphas = [tuple(generator.randint(0, degree) for _ in range(dim)) for _ in range(terms)]
+        f = dict(zip(alphas, tensors.random_vector(generator, terms)))
         yield compare(laws.expect_product(at.family.moments, f, f) == laws.second_moment(at.family, f), f=[*f.items()])

@@ -85,10 +85,11 @@ def polarization(at: Shape) -> Iterator[Comparison]:
 
 def recombined(array: examples.dense.Dense, dim: int, order: int, *, weighted: bool) -> examples.dense.Dense:
     """Σ T_(i_1…i_ℓ)·e_(i_1) ⊙ … ⊙ e_(i_ℓ) over rising indices, with the factors N_α if `weighted`."""
-    counts = {
-        i: tensors.multinomial(tensors.exponent_of(i, dim)) if weighted else 1 for i in rising_indices(dim, order)
-    }
-    return examples.dense.combination((n * array[i], examples.dense.symmetrised(i, dim)) for i, n in counts.items())
+    terms = []
+    for index in rising_indices(dim, order):
+        factor = tensors.multinomial(tensors.exponent_of(index, dim)) if weighted else 1
+        terms.append((factor * array[index], examples.dense.symmetrised(index, dim)))
+    return examples.dense.combination(terms)
 
 
 @paper.checked("T = Σ N_α·T_(i_1…i_ℓ)·e_(i_1) ⊙ … ⊙ e_(i_ℓ), over rising indices.", "seeded tensors, entry by entry")

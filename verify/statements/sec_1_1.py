@@ -36,9 +36,11 @@ def network_is_tensor(at: Shape) -> Iterator[Comparison]:
     # Both sides are linear in the neurons, and for one neuron they are polynomials in the products W(i)·X(i).
     power: Counter[tuple[int, ...]] = Counter({(): 1})
     for _ in range(at.order):
-        factors, power = power, Counter()
-        for monomial, coefficient in factors.items():
-            power.update({tuple(sorted((*monomial, i))): coefficient for i in range(at.dim)})
+        next_power: Counter[tuple[int, ...]] = Counter()
+        for monomial, coefficient in power.items():
+            for i in range(at.dim):
+                next_power[tuple(sorted((*monomial, i)))] += coefficient
+        power = next_power
     entry_by_entry = Counter(tuple(sorted(index)) for index in examples.dense.all_indices(at.dim, at.order))
     yield compare(dict(power) == dict(entry_by_entry))
 
@@ -53,7 +55,10 @@ def eq_1(at: Shape) -> Iterator[Comparison]:
 @paper.checked("A label is Σ a_j·σ(⟨W_j, X⟩), with σ(t) = t^ℓ.", SAMPLES)
 def eq_3(at: Shape) -> Iterator[Comparison]:
     for network, x in samples(at):
-        label = sum(a * math.prod([sum(w[i] * x[i] for i in range(at.dim))] * at.order) for a, w in network.terms)
+        label = 0
+        for a, w in network.terms:
+            inner_product = sum(w[i] * x[i] for i in range(at.dim))
+            label += a * inner_product**at.order
         yield compare(label == network(x), network=network.to_json(), x=x)
 
 
@@ -80,8 +85,10 @@ def eq_4(at: Shape) -> Iterator[Comparison]:
     latex=(r"W_j(i_1)\cdots W_j(i_r)", r"W_j(i_1)\cdots W_j(i_\ell)"),
 )
 def product_stops_at_the_width() -> Comparison:
-    network, x = tensors.network(2, [(1, (2,))]), (1,)
-    label, printed = network(x), expanded_label(network, x, len(network.terms))
+    network = tensors.network(2, [(1, (2,))])
+    x = (1,)
+    label = network(x)
+    printed = expanded_label(network, x, len(network.terms))
     return compare(label == printed, order=2, network=network.to_json(), x=x, label=label, printed=printed)
 
 

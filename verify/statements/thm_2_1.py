@@ -42,9 +42,8 @@ def pairs() -> Iterator[tuple[tensors.Network, tensors.Network, tuple[int, ...]]
 def eq_6() -> Iterator[Comparison]:
     for teacher, _, x in pairs():
         array = examples.dense.expand(teacher.tensor())
-        yield compare(
-            examples.dense.inner(array, examples.dense.power(x, 3)) == teacher(x), network=teacher.to_json(), x=x
-        )
+        measured = examples.dense.inner(array, examples.dense.power(x, 3))
+        yield compare(measured == teacher(x), network=teacher.to_json(), x=x)
 
 
 @paper.checked(
@@ -54,7 +53,8 @@ def eq_6() -> Iterator[Comparison]:
 )
 def eq_7() -> Iterator[Comparison]:
     networks = [tensors.network(2, [(a, w)]) for a in (-1, 2) for w in product(range(-2, 3), repeat=2) if any(w)]
-    seen = [([network(x) for x in ((1, 0), (0, 1), (1, 1))], network.tensor()) for network in networks]
+    design = ((1, 0), (0, 1), (1, 1))
+    seen = [([network(x) for x in design], network.tensor()) for network in networks]
     for labels, teacher in seen:
         yield compare(all(tensor == teacher for other, tensor in seen if other == labels), labels=labels)
 
@@ -63,7 +63,8 @@ def eq_7() -> Iterator[Comparison]:
 def difference() -> Iterator[Comparison]:
     for first, second, x in pairs():
         joined = tensors.network(3, [*first.terms, *((-weight, vector) for weight, vector in second.terms)])
-        yield compare(joined.tensor() == first.tensor().plus(-1, second.tensor()) and joined(x) == first(x) - second(x))
+        subtracted = first.tensor().plus(-1, second.tensor())
+        yield compare(joined.tensor() == subtracted and joined(x) == first(x) - second(x))
 
 
 @paper.proved(

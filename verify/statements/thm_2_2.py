@@ -35,7 +35,9 @@ def unique_network(at: RandomDesign) -> Finding:
     latex=(r"\{f\in S_r:Y_i=f^*(X_i)\}", r"\{f\in S_r:Y_i=f(X_i)\}"),
 )
 def every_network_is_in_the_printed_set() -> Comparison:
-    teacher, other, x = tensors.network(1, [(1, (1,))]), tensors.network(1, [(2, (1,))]), (1,)
+    teacher = tensors.network(1, [(1, (1,))])
+    other = tensors.network(1, [(2, (1,))])
+    x = (1,)
     label = teacher.tensor().measure(x)
     printed_set = [f for f in (teacher, other) if label == teacher(x)]
     return compare(printed_set == [teacher], teacher=teacher.to_json(), also_in_the_set=other.to_json(), x=x)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from verify.statements.declaring.laws import TensorLaw, TensorLawOptions, tensor
 
 # By default part (b) is built on N* − 1 rows, but on no more than this many: the tensor's digits grow with N².
 DEFAULT_SAMPLES = 100
+DEFAULT_RISK = 10**6
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +37,7 @@ class At(TensorLaw):
         limits.require_at_most(self.entries**2, limits.MATRIX_ENTRIES, "the number of entries of the N*×N* minor")
         limits.require_at_most(self.entries * self.dim, limits.LISTED_NUMBERS, "the size of the design, N*·d,")
         limits.require_at_most(self.order, limits.SECOND_MOMENT_ORDER, "the order")
-        self.risk = exact.rational(self.request.risk or 10**6)
+        self.risk = exact.rational(self.request.risk or DEFAULT_RISK)
         self.samples = min(self.request.samples or DEFAULT_SAMPLES, self.entries - 1)
         self.design = measurement.random_design(self.dim, self.samples, self.request.seed)
         self.rows = self.design.cells.tolist()
@@ -86,8 +88,10 @@ class At(TensorLaw):
         }
 
     def notes(self) -> list[str]:
-        enough = (self.request.samples or 0) >= self.entries
-        return super().notes() + [f"N ≥ N* = {self.entries}, so (a) applies; (b) is built on N* − 1 rows."] * enough
+        notes = super().notes()
+        if self.request.samples is not None and self.request.samples >= self.entries:
+            notes = [*notes, f"N ≥ N* = {self.entries}, so (a) applies; (b) is built on N* − 1 rows."]
+        return notes
 
     def certificate(self) -> Document:
         return self.minor.certificate()
@@ -130,9 +134,23 @@ def part_a(at: At) -> Iterator[Comparison]:
     note="Z_M is printed with the loss 𝓛, which is defined only as 𝓛_S.",
 )
 def part_b(at: At) -> Iterator[Comparison]:
-    # The kernel is nonzero by counting, and a nonzero tensor has positive risk once these determinants are positive.
+    # 𝓜 has N* columns, so with fewer rows some T̄ ≠ 0 measures zero.
+    yield compare(len(tensors.exponents(at.dim, at.order)) == at.entries)
+    # E[X^k·p_n] = 1{k = n}·h_n with h_n > 0 gives every T̄ a risk of at least Σ N_α²·h_α·T̄_α², which is positive.
+    moments = at.family.moments
+    norms = []
     for n in range(at.order + 1):
-        yield compare(laws.hankel_determinant(at.family.moments, n) > 0, n=n)
+        monic = at.family.monic(n)
+        *lower, top = (tensors.dot(monic, moments[k : k + n + 1]) for k in range(n + 1))
+        yield compare(not any(lower) and top > 0 and monic[n] == 1, n=n)
+        norms.append(top)
+    # The argument, carried out on the seeded design.
+    least_risk = sum(
+        coefficient**2 * math.prod(norms[n] for n in alpha if n > 0)
+        for alpha, coefficient in at.invisible.polynomial().items()
+    )
+    yield compare(0 < least_risk <= at.unit_risk)
+    yield compare(at.scale**2 * at.unit_risk >= at.risk)
 
 
 @paper.checked("Row i of 𝓜 lists the monomials X_i^α.", "seeded vectors")
@@ -157,7 +175,8 @@ def kernel_measures_zero(at: At) -> Iterator[Comparison]:
     latex=(r"\mathcal{M}\,(T_\alpha)_\alpha=0", r"\mathcal{M}\,(N_\alpha T_\alpha)_\alpha=0"),
 )
 def kernel_vector_is_not_a_tensor() -> Comparison:
-    x, tensor = (1, 1), tensors.Tensor(2, 2, {(2, 0): 1, (1, 1): -1})
+    x = (1, 1)
+    tensor = tensors.Tensor(2, 2, {(2, 0): 1, (1, 1): -1})
     printed = sum(entry * tensors.monomial(x, alpha) for alpha, entry in tensor.entries.items())
     measured = examples.dense.inner(examples.dense.expand(tensor), examples.dense.power(x, 2))
     return compare(printed == measured, x=x, tensor=tensor.to_json(), matrix_times_tensor=printed, measurement=measured)

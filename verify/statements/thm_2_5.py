@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, partial
+from functools import partial
 from itertools import product
+from typing import Any
 
 from verify import exact
 from verify.errors import InputError
 from verify.maths import packing, tensors
-from verify.results import Document, Finding, Role, Verdict
+from verify.results import Cause, Document, Finding, Role, Verdict
 from verify.statements import examples
 from verify.statements.declaring.claims import Comparison, Setting, Statement, compare
 
@@ -26,34 +28,39 @@ class Request:
     samples: int | None = None
 
 
-@cache
-def tiny_models() -> list[packing.fano.TinyModel]:
-    code, longer = packing.signs("+++ ++- +-+ +--"), packing.signs("++++ +++- ++-+ +-++ ++-- +-+- +--+")
-    sizes = [(code, 3, 2, 1, 1), (code, 2, 1, 1, 2), (longer, 2, 3, 1, 1), (code, 101, 2, 2, 1)]
-    return [packing.fano.TinyModel(*model) for model in sizes]
-
-
 class At(Setting):
     def __init__(self, request: Request) -> None:
         if request.risk >= 1:
             raise InputError("--risk must be below 1: from there on the theorem is false as printed (see errata)")
-        self.request, self.risk = request, exact.rational(request.risk)
-        sizes = request.dim, request.order, request.rank
+        self.request = request
+        self.risk = exact.rational(request.risk)
+        sizes = (request.dim, request.order, request.rank)
         self.log_size = partial(packing.fano.log_packing_size, *sizes)
-        self.log_split_size = partial(packing.fano.log_split_size, *sizes)
-        self.capacity = partial(packing.fano.label_capacity, *sizes, request.bound)
-        self.too_few = packing.fano.too_few_samples(self.log_size, self.capacity, self.risk)
-        self.too_few_split = packing.fano.too_few_samples(self.log_split_size, self.capacity, self.risk)
+        log_split_size = partial(packing.fano.log_split_size, *sizes)
+        capacity = partial(packing.fano.label_capacity, *sizes, request.bound)
+        # These two only propose an N. `every_estimator_errs` decides, from sizes that it is given afresh.
+        self.too_few = packing.fano.too_few_samples(self.log_size, capacity, self.risk)
+        self.too_few_split = packing.fano.too_few_samples(log_split_size, capacity, self.risk)
 
     @property
     def instance(self) -> Document:
         return {key: value for key, value in vars(self.request).items() if value is not None}
 
-    def certified(self, too_few: int) -> Finding:
-        samples = self.request.samples or max(too_few, 1)
+    def every_estimator_errs(self, too_few: int, log_size: Callable[[], Any]) -> Finding:
+        """Fano's inequality at the N that was asked for, or else at `too_few`. `log_size` gives log|Ψ| as a ball."""
+        if too_few == 0:
+            return _out_of_reach("Fano's bound does not reach even one sample; it needs a larger d or a smaller δ")
+        samples = self.request.samples or too_few
         if samples > too_few:
-            advice = f"it reaches N = {too_few:,}" if too_few else "raise --dim or lower --risk"
-            return Finding(Verdict.UNDECIDED, f"Fano's bound does not reach N = {samples:,} ({advice})")
+            return _out_of_reach(f"Fano's bound reaches N = {too_few:,}, and not N = {samples:,}")
+        label_values = 3 * self.request.rank * (self.request.bound * self.request.dim) ** self.request.order
+
+        def margin() -> Any:
+            """Nonnegative exactly when 1 − (N·log(label_values) + log 2)/log|Ψ| ≥ δ and log|Ψ| > 0."""
+            return (1 - self.risk) * log_size() - samples * exact.balls.log(label_values) - exact.balls.log(2)
+
+        if exact.balls.floor_of(margin) < 0:
+            return _out_of_reach(f"Fano's inequality could not be confirmed at N = {samples:,}")
         return Finding(Verdict.PROVED, f"any estimator, integer inputs, N ≤ {samples:,}")
 
     def values(self) -> Document:
@@ -61,13 +68,17 @@ class At(Setting):
             "too_few_samples": self.too_few,
             "too_few_samples_sharper": self.too_few_split,
             "log_size_lower": max(exact.balls.decimal_below(self.log_size(), 3), exact.fmpq(0)),
-            "enumerated": [model.summary() for model in tiny_models()],
+            "enumerated": [model.summary() for model in examples.tiny_models()],
         }
 
     def notes(self) -> list[str]:
         return [
             "This theorem is about integer inputs and Theorem 2.1 about densities: neither is the other's converse."
         ]
+
+
+def _out_of_reach(reason: str) -> Finding:
+    return Finding(Verdict.UNDECIDED, reason, cause=Cause.OUT_OF_REACH)
 
 
 STATEMENT = paper = Statement(
@@ -86,11 +97,21 @@ TINY = "the whole joint law of four tiny experiments, with exact entropies"
 
 @paper.decided(
     "With T* uniform on the Ψ of a code of ½·exp(dε²/2) vectors, and any law on the integers in [−B, B], every "
-    "estimator errs with probability at least δ (--risk) when N ≤ too_few_samples.",
+    "estimator errs with probability at least δ, for every N up to the stated one.",
     role=Role.RESULT,
 )
 def lower_bound(at: At) -> Finding:
-    return at.certified(at.too_few)
+    dim, order, rank = at.request.dim, at.request.order, at.request.rank
+
+    def log_size() -> Any:
+        papers_cosine = 1 / exact.balls.ball(rank).root(100)
+        separating_cosine = 1 / exact.balls.ball(2 * rank).root(order)
+        cosine = papers_cosine.min(separating_cosine)
+        vectors = exact.balls.exp(dim * cosine**2 / 2) / 2
+        # C(n, r) ≥ (n/r)^r.
+        return rank * exact.balls.log(vectors / rank)
+
+    return at.every_estimator_errs(at.too_few, log_size)
 
 
 @lower_bound.misprinted(
@@ -101,7 +122,7 @@ def lower_bound(at: At) -> Finding:
     latex=(r"\delta>0", r"0<\delta<1"),
 )
 def a_constant_guess_is_sometimes_right() -> Comparison:
-    model = packing.fano.TinyModel(packing.signs("++ +-"), 101, 1, 1, 0)
+    model = examples.TinyModel(packing.signs("++ +-"), order=101, rank=1, bound=1, samples=0)
     return compare(model.best_error >= 1, delta=1, tensors=len(model.teachers), error=model.best_error)
 
 
@@ -114,15 +135,14 @@ def norm_of_an_input() -> Iterator[Comparison]:
 
 @paper.checked("|Y| ≤ r·(B√d)^ℓ, so d^(ℓ/2)·Y is an integer of size at most r·(Bd)^ℓ.", TINY, general=True)
 def range_of_a_label() -> Iterator[Comparison]:
-    for m in tiny_models():
-        yield compare(
-            max(abs(y) for labels in m.labels for y in labels) <= m.rank * (m.bound * m.dim) ** m.order, **m.instance
-        )
+    for m in examples.tiny_models():
+        largest = max(abs(label) for labels in m.labels for label in labels)
+        yield compare(largest <= m.rank * (m.bound * m.dim) ** m.order, **m.instance)
 
 
 @paper.checked("H(Y) ≤ N·log(2r·(Bd)^ℓ + 1) ≤ N·log(3r·(Bd)^ℓ).", TINY, general=True)
 def eq_42() -> Iterator[Comparison]:
-    for m in tiny_models():
+    for m in examples.tiny_models():
         largest = m.rank * (m.bound * m.dim) ** m.order
         yield compare(exact.balls.at_most(m.H("Y"), m.samples * exact.balls.log(2 * largest + 1)), **m.instance)
         yield compare(2 * largest + 1 <= 3 * largest, **m.instance)
@@ -130,27 +150,27 @@ def eq_42() -> Iterator[Comparison]:
 
 @paper.checked("Fano: the best estimator's error is at least (H(T|X,Y) − 1)/log|Ψ|.", TINY, general=True)
 def eq_43() -> Iterator[Comparison]:
-    for m in tiny_models():
+    for m in examples.tiny_models():
         yield compare(exact.balls.at_most(m.fano_bound(), m.best_error), **m.instance)
 
 
 @paper.checked("H(T,Y|X) = H(T|X,Y) + H(Y|X), and H(Y|X) ≤ H(Y).", TINY, general=True)
 def eq_44() -> Iterator[Comparison]:
-    for m in tiny_models():
+    for m in examples.tiny_models():
         yield compare(m.H("TY", "X") == m.H("T", "XY") + m.H("Y", "X"), **m.instance)
         yield compare(exact.balls.at_most(m.H("Y", "X"), m.H("Y")), **m.instance)
 
 
 @paper.checked("H(T,Y|X) ≤ H(T|X,Y) + N·log(3r·(Bd)^ℓ).", TINY, general=True)
 def eq_45() -> Iterator[Comparison]:
-    for m in tiny_models():
+    for m in examples.tiny_models():
         capacity = packing.fano.label_capacity(m.dim, m.order, m.rank, m.bound)
         yield compare(exact.balls.at_most(m.H("TY", "X"), m.H("T", "XY").ball() + m.samples * capacity), **m.instance)
 
 
 @paper.checked("H(T,Y|X) = H(Y|T,X) + H(T|X) = H(T) = log|Ψ|.", TINY, general=True)
 def eq_46() -> Iterator[Comparison]:
-    for m in tiny_models():
+    for m in examples.tiny_models():
         log_size = exact.balls.LogSum.of({len(m.teachers): 1})
         yield compare(m.H("TY", "X") == m.H("Y", "TX") + m.H("T", "X") == m.H("T") == log_size, **m.instance)
 
@@ -162,16 +182,24 @@ def eq_46() -> Iterator[Comparison]:
 )
 def combined() -> Iterator[Comparison]:
     S = exact.symbolic
-    (N, r, order, B, d, log_size), slack = S.positive("N r order B d log_size"), S.nonnegative("slack")
+    N, r, order, B, d, log_size = S.positive("N r order B d log_size")
+    slack = S.nonnegative("slack")
     remaining_entropy = log_size - N * S.log(3 * r * (B * d) ** order) + slack  # by (45) and (46)
     printed = 1 - N * (S.log(3 * r) + order * S.log(B * d)) / log_size - 1 / log_size
     yield compare(S.at_most(printed, (remaining_entropy - 1) / log_size))
 
 
 @paper.decided(
-    "On a packing of 2^(r·(d−m)) tensors, every estimator errs with probability ≥ δ when N ≤ too_few_samples_sharper.",
+    "On a packing of 2^(r·(d−m)) tensors, every estimator errs with probability at least δ, for every N up to the "
+    "stated one.",
     note="That is of order rd, up to logarithms, when m ≤ d/2. proofs/thm_2_5.md defines m.",
     role=Role.EXTRA,
 )
 def no_loss_in_the_exponent(at: At) -> Finding:
-    return at.certified(at.too_few_split)
+    dim, order, rank = at.request.dim, at.request.order, at.request.rank
+    prefix = packing.independent_prefix(order, rank, dim)
+    # On {±1}^m the monomials of degree ℓ − 1 are the products of ℓ − 1, ℓ − 3, … distinct coordinates.
+    if prefix is None or sum(math.comb(prefix, degree) for degree in range(order - 1, -1, -2)) < rank:
+        return _out_of_reach(f"no {rank:,} vectors of signs with independent powers were found in {dim:,} coordinates")
+    free_signs = rank * (dim - prefix)
+    return at.every_estimator_errs(at.too_few_split, lambda: free_signs * exact.balls.log(2))

@@ -1,4 +1,4 @@
-"""Theorem 4.4: the covering number of the unit tensors of low CP rank. It is cited; its simplest case is computed."""
+"""Theorem 4.4: the covering number of the unit tensors of low CP rank. It is cited, and computed on a circle."""
 
 from __future__ import annotations
 

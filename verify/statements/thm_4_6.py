@@ -1,4 +1,4 @@
-"""Theorem 4.6: the Carbery–Wright inequality. It is cited; some cases with a closed form are computed."""
+"""Theorem 4.6: the Carbery–Wright inequality. It is cited; some instances with a closed form are computed."""
 
 from __future__ import annotations
 
@@ -37,10 +37,9 @@ def powers() -> Iterator[Comparison]:
     ball = exact.balls.ball
     for order, k in product(range(1, 7), range(5)):
         t = ball(exact.fmpq(1, 4**k))
-        for law, probability in {
-            "uniform": t,
-            "normal": (t / ball(2).sqrt()).erf(),
-            "exponential": -(-t).expm1(),
-        }.items():
+        # P[|X| ≤ t], which is P[|X^ℓ| ≤ ε] for t = ε^(1/ℓ).
+        probabilities = {"uniform": t, "normal": (t / ball(2).sqrt()).erf(), "exponential": -(-t).expm1()}
+        for law, probability in probabilities.items():
             second_moment = ball(inputs.read_law(law).moments(2 * order)[-1])
-            yield compare(exact.balls.at_most(probability, 2 * order * t / second_moment.root(2 * order)), law=law, k=k)
+            bound = 2 * order * t / second_moment.root(2 * order)
+            yield compare(exact.balls.at_most(probability, bound), law=law, k=k)

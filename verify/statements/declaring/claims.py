@@ -1,7 +1,7 @@
 """How a statement module declares its claims, and how they are evaluated.
 
 A statement has *settings*, its instances with whatever they cache. A claim is a function of one setting that yields
-`compare(holds, **data)` for each thing it compares; its decorator says what those cases establish.
+`compare(holds, **data)` for each thing it compares; its decorator says what those comparisons establish.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,8 +12,11 @@ from typing import Any, NamedTuple
 from verify.clock import checkpoint
 from verify.commands.registry import Command
 from verify.errors import InputError, InternalError, OutOfTimeError
-from verify.results import OUT_OF_TIME, Claim, Document, Erratum, Finding, Result, Role, Verdict, weakest
+from verify.results import OUT_OF_TIME, Cause, Claim, Document, Erratum, Finding, Result, Role, Verdict, weakest
 from verify.values import Values, plain
+
+# How a key of an instance reads in a scope. Any other key is followed by its value.
+_LABELS = {"law": "{}", "moments": "the given moments", "dim": "d={}", "rank": "r={}", "samples": "N={}"}
 
 
 class Comparison(NamedTuple):
@@ -24,6 +27,7 @@ class Comparison(NamedTuple):
 
 
 def compare(holds: bool | None, **data: Any) -> Comparison:
+    """The `data` become the witness if the comparison fails."""
     return Comparison(None if holds is None else bool(holds), data)
 
 
@@ -37,9 +41,12 @@ class Setting:
     @property
     def label(self) -> str:
         """The instance in a few words."""
-        words = {"law": "{}", "moments": "the given moments", "dim": "d={}", "rank": "r={}", "samples": "N={}"}
-        shown = {key: value for key, value in plain(self.instance).items() if not isinstance(value, dict)}
-        return ", ".join(words.get(key, key + " {}").format(value) for key, value in shown.items())
+        words = []
+        for key, value in plain(self.instance).items():
+            if not isinstance(value, dict):
+                template = _LABELS.get(key, key + " {}")
+                words.append(template.format(value))
+        return ", ".join(words)
 
     def values(self) -> Document:
         return {}
@@ -53,10 +60,11 @@ class Setting:
 
 @dataclass(kw_only=True)
 class DeclaredClaim:
-    """A declared claim.
+    """A claim as its statement declares it. Running it gives a `Claim`.
 
-    `verdict` is what its cases establish when all of them hold; None means that `evaluate` returns a `Finding`.
-    A `general` claim is about no instance, and its function takes no setting.
+    `verdict` is what its comparisons establish when all of them hold; None means that `evaluate` returns a `Finding`.
+    A `general` claim is about no instance, and its function takes no setting. Without `can_refute`, a comparison that
+    fails is a gap in the argument and no counterexample. `when` says for which requests the claim is made.
     """
 
     id: str
@@ -79,18 +87,26 @@ class DeclaredClaim:
         """Declare the function that evaluates the claim as printed, on an instance where that fails."""
 
         def declare(counterexample: Callable[[], Comparison]) -> Callable[[], Comparison]:
-            self.erratum, self.counterexample = Erratum(place, printed, corrected, effect, latex), counterexample
+            self.erratum = Erratum(place, printed, corrected, effect, latex)
+            self.counterexample = counterexample
             return counterexample
 
         return declare
 
     def run(self, settings: Sequence[Setting]) -> Claim:
-        try:
-            finding = self._decide(settings) if self.verdict is None else self._compare(settings)
-        except OutOfTimeError:
-            finding = OUT_OF_TIME
-        claim = finding.as_claim(self.id, self.says, self.role)
+        claim = self.finding(settings).as_claim(self.id, self.says, self.role)
         return replace(claim, equations=self.equations, erratum=self._witnessed_erratum(), note=self.note)
+
+    def finding(self, settings: Sequence[Setting]) -> Finding:
+        """What the claim comes to on all of these settings."""
+        if self.verdict is Verdict.ASSUMED:
+            return Finding(Verdict.ASSUMED, self.scope)
+        try:
+            if self.verdict is None:
+                return self._weakest_finding(settings)
+            return self._finding_of_comparisons(settings)
+        except OutOfTimeError:
+            return OUT_OF_TIME
 
     def _witnessed_erratum(self) -> Erratum | None:
         if self.erratum is None or self.counterexample is None:
@@ -100,43 +116,73 @@ class DeclaredClaim:
             raise InternalError(f"the witness of the erratum at {self.erratum.place} does not refute the printed form")
         return replace(self.erratum, witness=plain(witness))
 
-    def _decide(self, settings: Sequence[Setting]) -> Finding:
+    def _weakest_finding(self, settings: Sequence[Setting]) -> Finding:
         findings: list[Finding] = [self.evaluate(setting) for setting in settings]
-        verdict = weakest(finding.verdict for finding in findings)
-        found, setting = next(pair for pair in zip(findings, settings) if pair[0].verdict is verdict)
+        verdicts = [finding.verdict for finding in findings]
+        verdict = weakest(verdicts)
         if verdict in (Verdict.REFUTED, Verdict.UNDECIDED):
-            return replace(found, scope=found.scope + _where([setting]))
-        return Finding(verdict, "; ".join(dict.fromkeys(finding.scope for finding in findings)) + _where(settings))
+            first = verdicts.index(verdict)
+            return replace(findings[first], scope=findings[first].scope + _where([settings[first]]))
+        scopes = _without_repeats(finding.scope for finding in findings)
+        return Finding(verdict, "; ".join(scopes) + _where(settings))
 
-    def _compare(self, settings: Sequence[Setting]) -> Finding:
-        if self.verdict is Verdict.ASSUMED:
-            return Finding(Verdict.ASSUMED, self.scope)
+    def _finding_of_comparisons(self, settings: Sequence[Setting]) -> Finding:
         count = 0
-        for at, (holds, data) in self._cases(settings):
+        for setting, comparison in self._comparisons(settings):
+            checkpoint()
+            if not comparison.holds:
+                return self._failure(setting, comparison)
             count += 1
-            if holds is False and self.can_refute:
-                witness = data | ({"instance": at[0].instance} if at else {})
-                return Finding(Verdict.REFUTED, f"false for the witness{_where(at)}", witness)
-            if not holds:
-                return Finding(Verdict.UNDECIDED, f"the proof did not go through{_where(at)}")
         if count == 0:
             raise InternalError(f"claim {self.id} was tried on no instance")
-        scope = self.scope + ("" if self.general else _where(settings))
+        scope = self.scope if self.general else self.scope + _where(settings)
         if self.verdict is Verdict.CHECKED:
-            return Finding(Verdict.CHECKED, f"{count:,} {'case' if count == 1 else 'cases'}: {scope}")
+            noun = "comparison" if count == 1 else "comparisons"
+            return Finding(Verdict.CHECKED, f"{count:,} {noun}: {scope}")
         return Finding(Verdict.PROVED, scope)
 
-    def _cases(self, settings: Sequence[Setting]) -> Iterator[tuple[list[Setting], Comparison]]:
-        for at in [[]] if self.general else [[setting] for setting in settings]:
-            for found in self.evaluate(*at):
-                checkpoint()
-                yield at, found
+    def _comparisons(self, settings: Sequence[Setting]) -> Iterator[tuple[Setting | None, Comparison]]:
+        """Each comparison with the setting that it is about, which is None for a general claim."""
+        if self.general:
+            for comparison in self.evaluate():
+                yield None, comparison
+            return
+        for setting in settings:
+            for comparison in self.evaluate(setting):
+                yield setting, comparison
+
+    def _failure(self, setting: Setting | None, comparison: Comparison) -> Finding:
+        where = "" if setting is None else _where([setting])
+        if comparison.holds is None or not self.can_refute:
+            return Finding(Verdict.UNDECIDED, f"the proof did not go through{where}", cause=Cause.OUT_OF_REACH)
+        witness = dict(comparison.data)
+        if setting is not None:
+            witness["instance"] = setting.instance
+        return Finding(Verdict.REFUTED, f"false for the witness{where}", witness)
 
 
 def _where(settings: Sequence[Setting]) -> str:
-    if len(settings) > 1:
-        return f", at {len(settings)} instances"
-    return f", at {settings[0].label}" if settings else ""
+    """The end of a scope, which names the instances."""
+    if not settings:
+        return ""
+    if len(settings) == 1:
+        return f", at {settings[0].label}"
+    return f", at {len(settings)} instances"
+
+
+def _without_repeats(sentences: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(sentences))
+
+
+def _equations_in(name: str) -> tuple[int, ...]:
+    """
+    >>> _equations_in("eq_31_33"), _equations_in("eq_9"), _equations_in("part_a")
+    ((31, 32, 33), (9,), ())
+    """
+    numbers = [int(part) for part in name.split("_") if part.isdigit()]
+    if not name.startswith("eq_") or not numbers:
+        return ()
+    return tuple(range(numbers[0], numbers[-1] + 1))
 
 
 Declare = Callable[[Callable[..., Any]], DeclaredClaim]
@@ -147,8 +193,8 @@ class Statement:
     """A numbered result of the paper. `uses` names the statements that the paper's proof of it uses, and
     `conditional` says that this project's own argument needs them too.
 
-    The decorators take the claim's sentence, then `scope` and any other field of `DeclaredClaim`. The function's name is the
-    claim's id, and a name such as `eq_31_33` gives its equations, (31) to (33).
+    The decorators take the claim's sentence, then `scope` and any other field of `DeclaredClaim`. The function's
+    name is the claim's id, and a name such as `eq_31_33` gives its equations, (31) to (33).
     """
 
     id: str
@@ -163,7 +209,7 @@ class Statement:
     claims: list[DeclaredClaim] = field(default_factory=list)
 
     def proved(self, says: str, scope: str, **details: Any) -> Declare:
-        """The cases exhaust the scope, by the argument in proofs/. One that fails is a counterexample."""
+        """The comparisons exhaust the scope, by the argument in proofs/. One that fails is a counterexample."""
         return self._declare(says, scope, Verdict.PROVED, details)
 
     def derived(self, says: str, scope: str, **details: Any) -> Declare:
@@ -171,7 +217,7 @@ class Statement:
         return self._declare(says, scope, Verdict.PROVED, {"general": True, "can_refute": False} | details)
 
     def checked(self, says: str, scope: str, **details: Any) -> Declare:
-        """The cases are a sample, and the verdict claims no more than them."""
+        """The comparisons are a sample, and the verdict claims no more than them."""
         return self._declare(says, scope, Verdict.CHECKED, details)
 
     def decided(self, says: str, **details: Any) -> Declare:
@@ -180,26 +226,26 @@ class Statement:
 
     def assumed(self, name: str, says: str, source: str, **details: Any) -> DeclaredClaim:
         """Cited, and beyond finite computation."""
-        check = self._declare(says, f"not computed: {source}", Verdict.ASSUMED, details)(tuple)
-        check.id = name
-        return check
+        scope = f"not computed: {source}"
+        return self._add(name, says, scope, Verdict.ASSUMED, _no_comparisons, details)
 
     def _declare(self, says: str, scope: str, verdict: Verdict | None, details: Document) -> Declare:
         def declare(evaluate: Callable[..., Any]) -> DeclaredClaim:
-            name = evaluate.__name__
-            numbers = [int(part) for part in name.split("_") if part.isdigit()] if name.startswith("eq_") else []
-            equations = tuple(range(numbers[0], numbers[-1] + 1)) if numbers else ()
-            given: Document = {"role": Role.STEP, "equations": equations} | details
-            self.claims.append(
-                DeclaredClaim(id=name, says=says, scope=scope, verdict=verdict, evaluate=evaluate, **given)
-            )
-            return self.claims[-1]
+            return self._add(evaluate.__name__, says, scope, verdict, evaluate, details)
 
         return declare
 
+    def _add(
+        self, name: str, says: str, scope: str, verdict: Verdict | None, evaluate: Callable[..., Any], details: Document
+    ) -> DeclaredClaim:
+        defaults: Document = {"role": Role.STEP, "equations": _equations_in(name)}
+        claim = DeclaredClaim(id=name, says=says, scope=scope, verdict=verdict, evaluate=evaluate, **defaults | details)
+        self.claims.append(claim)
+        return claim
+
     @property
     def is_assumed(self) -> bool:
-        return any(check.role is Role.RESULT and check.verdict is Verdict.ASSUMED for check in self.claims)
+        return any(claim.role is Role.RESULT and claim.verdict is Verdict.ASSUMED for claim in self.claims)
 
     @cached_property
     def command(self) -> Command:
@@ -207,26 +253,30 @@ class Statement:
         return Command(name=self.id, summary=summary, request=self.request, run=self.audit, certifies=self.certifies)
 
     def claims_for(self, request: Any) -> list[DeclaredClaim]:
-        return [check for check in self.claims if check.when is None or check.when(request)]
+        return [claim for claim in self.claims if claim.when is None or claim.when(request)]
 
     def audit(self, request: Any) -> Result:
         settings = self.settings(request)
-        claims = tuple(check.run(settings) for check in self.claims_for(request))
-        notes = tuple(dict.fromkeys(note for setting in settings for note in setting.notes()))
+        claims = tuple(claim.run(settings) for claim in self.claims_for(request))
+        notes = _without_repeats(note for setting in settings for note in setting.notes())
         result = Result(id=self.id, claims=claims, notes=notes, is_statement=True)
-        listed = tuple(_listed(settings))
         if len(settings) > 1:
-            return replace(result, instances=listed, certify=_needs_one_instance)
-        return replace(result, **listed[0], certify=settings[0].certificate)
+            instances = tuple({"instance": Values(at.instance), "values": _values_in_time(at)} for at in settings)
+            return replace(result, instances=instances, certify=_needs_one_instance)
+        (at,) = settings
+        return replace(result, instance=Values(at.instance), values=_values_in_time(at), certify=at.certificate)
 
 
-def _listed(settings: Iterable[Setting]) -> Iterator[Document]:
-    for setting in settings:
-        try:
-            values = setting.values()
-        except OutOfTimeError:
-            values = {}
-        yield {"instance": Values(setting.instance), "values": Values(values)}
+def _no_comparisons(*_: Setting) -> list[Comparison]:
+    return []
+
+
+def _values_in_time(setting: Setting) -> Values:
+    """The setting's values, or none if time runs out."""
+    try:
+        return Values(setting.values())
+    except OutOfTimeError:
+        return Values({})
 
 
 def _needs_one_instance() -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from verify import inputs
 from verify.commands.registry.requests import LawOptions
@@ -11,8 +12,16 @@ from verify.maths import laws
 from verify.results import Document
 from verify.statements.declaring.claims import Setting
 
-# Symmetric, skew and non-centred ones.
-DEFAULT_LAWS = ("normal", "uniform", "laplace", "exponential", "gamma(2,1/2)", "beta(2,3)", "normal(1,2)")
+# Symmetric, skew and non-centred laws, each with the (d, ℓ) at which it is tried.
+DEFAULT_LAWS = {
+    "normal": (3, 3),
+    "uniform": (2, 4),
+    "laplace": (3, 2),
+    "exponential": (3, 3),
+    "gamma(2,1/2)": (2, 3),
+    "beta(2,3)": (4, 2),
+    "normal(1,2)": (2, 3),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,9 +50,16 @@ class TensorLaw(Setting):
         return self.distribution.notes()
 
 
-def tensor_laws(request: TensorLawOptions, *, given: bool = False) -> list[tuple[laws.Distribution, int, int]]:
-    """The one instance that the options give, or else the default ones."""
+class LawAndShape(NamedTuple):
+    """The fields of a `TensorLaw`, from which each statement builds its own kind of setting."""
+
+    distribution: laws.Distribution
+    dim: int
+    order: int
+
+
+def tensor_laws(request: TensorLawOptions, *, given: bool = False) -> list[LawAndShape]:
+    """The one instance that the options give, or else the default ones. `given` says that another option names one."""
     if given or request.has_law or request.dim or request.order:
-        return [(request.distribution(), request.dim or 3, request.order or 3)]
-    sizes = [(3, 3), (2, 4), (3, 2), (3, 3), (2, 3), (4, 2), (2, 3)]
-    return [(inputs.read_law(law), dim, order) for law, (dim, order) in zip(DEFAULT_LAWS, sizes, strict=True)]
+        return [LawAndShape(request.distribution(), request.dim or 3, request.order or 3)]
+    return [LawAndShape(inputs.read_law(law), dim, order) for law, (dim, order) in DEFAULT_LAWS.items()]

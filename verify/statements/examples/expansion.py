@@ -18,8 +18,12 @@ class Expansion:
     """The sums of (36) to (40) for two lists of k vectors, entry by entry and from inner products."""
 
     def __init__(self, q: Vectors, r: Vectors, order: int) -> None:
-        self.q, self.r, self.order, self.unit = q, r, order, fmpq(len(q[0]) ** order)
-        self.Q, self.R = (dense.sum_of_powers(network(order, [(1, v) for v in vs])) for vs in (q, r))
+        self.q = q
+        self.r = r
+        self.order = order
+        self.unit = fmpq(len(q[0]) ** order)
+        self.Q = dense.sum_of_powers(network(order, [(1, v) for v in q]))
+        self.R = dense.sum_of_powers(network(order, [(1, v) for v in r]))
         self.distance = sum((self.Q[index] - self.R[index]) ** 2 for index in self.Q) / self.unit
         self.witness = {"q": q, "r": r, "order": order}
 
@@ -31,9 +35,11 @@ class Expansion:
         return sum(((dot(v, w) ** self.order / self.unit) ** times for v, w in pairs), fmpq(0))
 
     def within(self, vectors: Vectors, times: int = 1) -> fmpq:
+        """Over the ordered pairs of different vectors of one list."""
         return self.powers(permutations(vectors, 2), times)
 
     def across(self) -> fmpq:
+        """Over the pairs of one vector from each list."""
         return self.powers(product(self.q, self.r))
 
 

@@ -10,11 +10,18 @@ from verify.statements.examples import dense
 
 
 class WorkedExample:
-    """One tensor, and a point `x` at which to evaluate it."""
+    """One tensor, and a point `x` at which to evaluate it.
+
+    `f` is the polynomial ⟨T, X^⊗ℓ⟩, and `top` lists the α with |α| = ℓ. For each α with |α| ≤ ℓ, `p` holds the product
+    p_α of monic orthogonal polynomials, `h` holds E[p_α²], and `theta` holds E[f·p_α].
+    """
 
     def __init__(self, family: OrthogonalFamily, network: Network, x: tuple[int, ...]) -> None:
-        self.network, self.x, self.dim = network, x, network.dim
-        self.dense, self.tensor = dense.sum_of_powers(network), network.tensor()
+        self.network = network
+        self.x = x
+        self.dim = network.dim
+        self.dense = dense.sum_of_powers(network)
+        self.tensor = network.tensor()
         self.f: Polynomial = Counter()
         for index, entry in self.dense.items():
             self.f[exponent_of(index, self.dim)] += entry

@@ -9,12 +9,10 @@ Point = TypeVar("Point")
 
 def smallest_net(points: Sequence[Point], close: Callable[[Point, Point], bool]) -> list[Point]:
     """By trying every subset, so for a dozen points or so."""
-    reach = [sum(close(centre, point) << j for j, point in enumerate(points)) for centre in points]
+    reach = [{j for j, point in enumerate(points) if close(centre, point)} for centre in points]
     for size in range(len(points) + 1):
         for centres in combinations(range(len(points)), size):
-            covered = 0
-            for centre in centres:
-                covered |= reach[centre]
-            if covered == 2 ** len(points) - 1:
+            covered = {j for centre in centres for j in reach[centre]}
+            if len(covered) == len(points):
                 return [points[centre] for centre in centres]
     raise ValueError("a point is not close to itself")
