@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import verify
 from verify import checker, maths
 from verify.maths.packing import search
+from verify.statements import examples
 
 
 @st.composite
@@ -115,7 +116,7 @@ def test_the_certified_number_of_samples_is_the_largest_that_fano_gives():
 
 
 def test_entropies_agree_with_floats_and_the_best_error_with_counting():
-    model = maths.packing.fano.TinyModel(maths.packing.signs("++ +-"), 2, 1, 1, 1)
+    model = examples.TinyModel(maths.packing.signs("++ +-"), 2, 1, 1, 1)
     # (x+y)² and (x−y)² agree unless xy ≠ 0, which is 4 of the 9 inputs.
     assert float(model.H("T", "XY").ball()) == pytest.approx(5 / 9 * math.log(2))
     assert str(model.best_error) == "5/18"
