@@ -29,6 +29,7 @@ from verify.statements.declaring.shapes import Shape
 
 FAILED = (Verdict.REFUTED, Verdict.UNDECIDED)
 TURNED = {ast.Lt: ast.Gt, ast.LtE: ast.Gt, ast.Gt: ast.Lt, ast.GtE: ast.Lt, ast.NotEq: ast.Eq, ast.In: ast.NotIn}
+TURNED |= {ast.Is: ast.IsNot, ast.IsNot: ast.Is}
 CLAIMS = [(s.id, claim.id) for s in statements.all_statements() for claim in s.claims if claim.verdict != "assumed"]
 # The options that a claim needs, if it is not made by default.
 OPTIONS = {("prop_4_7", "constant"): {"law": "normal", "dim": 3, "order": 3, "constant": "6"}}

@@ -100,7 +100,7 @@ def test_a_tall_design_is_settled_on_its_first_rows_only_if_they_suffice():
         ({"dim": 30, "samples": 40_000, "order": 4}, "too large"),
         ({"dim": 10**6, "samples": 10**6, "order": 50}, "too large"),
         ({"dim": 40, "samples": 5, "order": 4, "basis": True}, "ask for the rank without the basis"),
-        ({"dim": 3, "order": 2}, "give a FILE"),
+        ({"dim": 3, "order": 2}, "give a table"),
         ({"design": [[1]], "dim": 3, "order": 2}, "not both"),
     ],
 )

@@ -96,7 +96,7 @@ def test_values_past_pythons_digit_limit_are_read_back():
 )
 def test_bad_input_names_its_cause(options, cause):
     with pytest.raises(verify.InputError, match=cause):
-        verify.polys(**options)
+        verify.run_command("polys", **options)
 
 
 def test_a_law_that_is_not_log_concave_says_so():

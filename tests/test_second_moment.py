@@ -88,7 +88,7 @@ def test_both_sides_for_a_users_tensor(tmp_path):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"order": 0}, "--order: must be at least 1"),
+        ({"order": 0}, "order: must be at least 1"),
         ({"dim": 10**6, "order": 50}, "symmetry block"),
         ({"dim": 30, "order": 30}, "symmetry block"),
         ({"tensor": [[2, 0, 1], [1, 0, 1]]}, "same positive sum"),

@@ -1,5 +1,7 @@
 """`packing`: the least distance between sums of powers over the r-subsets of a list of ±1 vectors."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 from verify import exact, limits

@@ -18,17 +18,20 @@ def read_design(source: Source, how: TableFormat) -> Design:
 
 
 def read_code(source: Source, how: TableFormat) -> Design:
-    """Rows with entries ±1, which may be written as 0 and 1 for +1 and −1."""
+    """Rows with entries ±1, where 0 may stand for −1."""
     table = read_table(source, how)
     cells = table.cells
-    is_bits = (cells == 0).any() and not (cells == -1).any()
-    wrong = (cells != 1) & (cells != (0 if is_bits else -1))
+    others = cells != 1
+    minuses = cells == -1
+    if (others != minuses).any() and not minuses.any():
+        minuses = cells == 0
+    wrong = others != minuses
     if wrong.any():
         row, column = np.argwhere(wrong)[0]
         place = f"{table.source}: {table.place(row, column)}"
         shown = quoted(rational(cells[row].tolist()[column]))
         raise InputError(f"{place}: a code has entries ±1, or 0 and 1, and this one is {shown}")
-    return Design(Cells(1 - 2 * cells if is_bits else cells), {"input": table.summary()})
+    return Design(Cells(1 - 2 * minuses.astype(np.int8)), {"input": table.summary()})
 
 
 def read_observations(source: Source, how: TableFormat, order: int) -> "recover.Observations":

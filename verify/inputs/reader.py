@@ -32,7 +32,8 @@ def read_table(source: Source, how: TableFormat, holds: Holds = "vectors") -> Ta
         columns, names = [grid.columns[j] for j in chosen], grid.names and [grid.names[j] for j in chosen]
         read["skipped"] = ["text above the table", *skipped] if grid.above else skipped
         read["label_column"] = columns[-1] if holds == "labelled vectors" else None
-        table = Table(source.name, Cells(grid.cells[:, chosen]), grid.lines, columns, how.transpose, names, read=read)
+        cells = grid.cells if chosen == list(range(grid.cells.shape[1])) else grid.cells.take(chosen, axis=1)
+        table = Table(source.name, Cells(cells), grid.lines, columns, how.transpose, names, read=read)
         if delimiter is not None and grid.cells.dtype == object:
             return _from_text(table, how, delimiter, plain=isinstance(grid.lines, range))
         if "sheet" in read and how.decimal is None:  # a number that is stored as text was typed in some locale

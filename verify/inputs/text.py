@@ -25,9 +25,11 @@ def text_grid(text: str, how: TableFormat) -> tuple[Grid, str]:
     """The table, and the mark between its cells."""
     if "\0" in text:
         raise InputError("it is not UTF-8 text (is it UTF-16, or binary?); save it as CSV UTF-8, .xlsx or .npy")
-    lines = io.StringIO(text, newline=None).read().split("\n")
+    text = io.StringIO(text, newline=None).read() if "\r" in text else text
+    lines = text.split("\n")
     lines[: how.skip or 0] = [""] * min(how.skip or 0, len(lines))
-    comments = {number: line for number, line in enumerate(lines, 1) if line[:1] in "#` " and _COMMENT.match(line)}
+    marked = lines[: text.count("\n", 0, max(text.rfind("#"), text.rfind("`"), 0)) + 1]
+    comments = {number: line for number, line in enumerate(marked, 1) if _COMMENT.match(line)}
     for number in comments:
         lines[number - 1] = ""
     last = [re.sub(r'"[^"]*"', "", line) for line in lines[-200:] if line.strip()][-2:] or [text]
@@ -69,7 +71,7 @@ def _long_grid(lines: list[str], delimiter: str, header: bool | None) -> Grid | 
             if dtype is None:
                 cells = np.array(body.replace(delimiter, " ").split(), dtype=object).reshape(-1, width)
             else:
-                cells = np.loadtxt(io.StringIO(body), dtype=dtype, delimiter=delimiter, ndmin=2)
+                cells = np.loadtxt(lines[start.lines[0] - 1 :], dtype=dtype, delimiter=delimiter, ndmin=2)
             return start._replace(cells=cells, lines=range(start.lines[0], start.lines[0] + len(cells)))
     return None
 
