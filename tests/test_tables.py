@@ -24,7 +24,7 @@ def read(source, **options):
 
 def cells(source, **options):
     table = read(source, **options)
-    table.refuse_rounded()
+    table.refuse_large_floats()
     return table.cells.tolist()
 
 
@@ -346,6 +346,6 @@ def test_the_quick_way_through_a_long_file_reads_what_the_general_one_does(saved
         except InputError as error:
             return str(error)
         assert ending or isinstance(table.lines, range) == (long_text == 1)
-        return table.cells.tolist(), table.summary(), list(table.lines), list(table.columns), list(table.rounded)
+        return table.cells.tolist(), table.summary(), list(table.lines), list(table.columns), list(table.too_large)
 
     assert outcome(1) == outcome(10**9)

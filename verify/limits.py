@@ -5,6 +5,9 @@ import math
 from verify.errors import InputError
 
 DEFAULT_SECONDS = 60
+# The default tolerance, in units of the last place. Rows and labels come out of sums that lose a few digits.
+PLACES_IN_A_TABLE = 100
+PLACES_IN_A_MOMENT = 4
 NUMBER_DIGITS = 100_000
 DECIMAL_EXPONENT = 10_000
 FILE_BYTES = 1_000_000_000

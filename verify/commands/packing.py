@@ -1,6 +1,6 @@
 """`packing`: the least distance between sums of powers over the r-subsets of a list of ±1 vectors."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from verify import exact, limits
 from verify.commands.registry import Command
@@ -12,6 +12,9 @@ from verify.values import Values
 
 @dataclass(frozen=True, kw_only=True)
 class Request(DesignOptions):
+    # Signs are neither drawn from a law nor rounded, so these are no options here.
+    law: None = field(default=None, init=False)
+    tolerance: None = field(default=None, init=False)
     order: int
     rank: int
 

@@ -1,3 +1,4 @@
+from .designs import draw_design as draw_design
 from .designs import read_code as read_code
 from .designs import read_design as read_design
 from .designs import read_observations as read_observations

@@ -1,10 +1,14 @@
 """Designs, codes and labelled data, from tables."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from verify import limits
 from verify.errors import InputError, quoted
 from verify.exact.cells import Cells
 from verify.exact.rationals import rational
+from verify.inputs.laws import parse_law
 from verify.inputs.reader import read_table
 from verify.inputs.source import Source, TableFormat
 from verify.maths import recover
@@ -13,8 +17,21 @@ from verify.maths.measurement.designs import Design
 
 def read_design(source: Source, how: TableFormat) -> Design:
     table = read_table(source, how)
-    table.refuse_rounded()
-    return Design(table.numbers, {"input": table.summary()})
+    table.refuse_large_floats()
+    return Design(table.numbers, {"input": table.summary()}, table.tolerance(how.tolerance, limits.PLACES_IN_A_TABLE))
+
+
+def draw_design(law: str, dim: int, samples: int, seed: int, how: TableFormat) -> Design:
+    """Seeded doubles from a named law. They are taken as a user's array would be, rounding and all."""
+    named = parse_law(law)
+    if named.family.draw is None:
+        raise InputError(f"random numbers cannot be drawn from {named}")
+    generator = np.random.default_rng([seed, dim, samples])
+    try:
+        drawn = named.family.draw(generator, (samples, dim), *map(float, named.arguments))
+    except (ValueError, OverflowError):
+        raise InputError(f"the arguments of {named} are out of the range of floats") from None
+    return replace(read_design(Source(f"the draws from {named}", drawn), how), origin={"seed": seed, "law": str(named)})
 
 
 def read_code(source: Source, how: TableFormat) -> Design:
@@ -33,7 +50,9 @@ def read_code(source: Source, how: TableFormat) -> Design:
 
 def read_observations(source: Source, how: TableFormat, order: int) -> "recover.Observations":
     table = read_table(source, how, "labelled vectors")
-    table.refuse_rounded(except_column=len(table.columns) - 1)
+    table.refuse_large_floats(except_column=len(table.columns) - 1)
     labels = list(map(rational, table.cells[:, -1].tolist()))
     design = Design(Cells(table.cells[:, :-1]), {"input": table.summary()})
-    return recover.Observations(design, labels, order, rounded=bool(table.rounded))
+    tolerance = table.tolerance(how.tolerance, limits.PLACES_IN_A_TABLE)
+    is_given = how.tolerance is not None or tolerance > 0
+    return recover.Observations(design, labels, order, bool(table.too_large), tolerance=tolerance if is_given else None)

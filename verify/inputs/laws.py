@@ -27,7 +27,7 @@ def read_moments(source: Source, how: TableFormat) -> Distribution:
     from verify.inputs.reader import read_table  # it imports numpy, which a named law does not need
 
     table = read_table(source, how, "numbers")
-    table.refuse_rounded()
+    table.refuse_large_floats()
     cells = table.cells
     for counter in (0, 1):
         if cells.shape[1] == 2 and len(cells) > 1 and cells[:, counter].tolist() == list(range(len(cells))):

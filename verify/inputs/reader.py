@@ -33,11 +33,12 @@ def read_table(source: Source, how: TableFormat, holds: Holds = "vectors") -> Ta
         read["skipped"] = ["text above the table", *skipped] if grid.above else skipped
         read["label_column"] = columns[-1] if holds == "labelled vectors" else None
         table = Table(source.name, Cells(grid.cells[:, chosen]), grid.lines, columns, how.transpose, names, read=read)
+        table = replace(table, written=table.numbers.raw, mpmath_bits=source.mpmath_bits)
         if delimiter is not None and grid.cells.dtype == object:
             return _from_text(table, how, delimiter, plain=isinstance(grid.lines, range))
         if "sheet" in read and how.decimal is None:  # a number that is stored as text was typed in some locale
             decimal_mark([cell for cell in table.numbers.raw.flat if isinstance(cell, str) and is_number(cell)], ";")
-        return _from_values(table, how, source.mpmath_bits)
+        return _from_values(table, how)
     except InputError as error:
         raise InputError(f"{source.name}: {error}") from None
 
@@ -87,7 +88,8 @@ def _choose_columns(grid: Grid, how: TableFormat, holds: Holds) -> tuple[list[in
 def _from_text(table: Table, how: TableFormat, delimiter: str, plain: bool) -> Table:
     texts = table.numbers.raw
     if all(re.fullmatch(SAVETXT, text.strip()) for text in texts.flat):
-        return _from_values(replace(table, numbers=Cells(texts.astype(float))), how)
+        doubles = texts.astype(float)
+        return _from_values(replace(table, numbers=Cells(doubles), written=doubles), how)
     if plain and how.decimal is None and delimiter != ";":
         return replace(table, numbers=Cells(texts, parse_number))
     distinct = dict.fromkeys(texts.flat)
@@ -97,9 +99,9 @@ def _from_text(table: Table, how: TableFormat, delimiter: str, plain: bool) -> T
     return replace(table, numbers=Cells(numbers), read=table.read | {"decimal_commas": commas})
 
 
-def _from_values(table: Table, how: TableFormat, mpmath_bits: int | None = None) -> Table:
+def _from_values(table: Table, how: TableFormat) -> Table:
     cells, floats = table.numbers.raw, how.floats or "decimal"
-    convert = partial(exact_number, binary=floats == "binary", mpmath_bits=mpmath_bits)
+    convert = partial(exact_number, binary=floats == "binary", mpmath_bits=table.mpmath_bits)
     if cells.dtype.kind == "i":
         return table
     if cells.dtype.kind == "f" and np.abs(cells).max() < 2 ** min(precision(cells.flat[0]), 53):
@@ -109,8 +111,10 @@ def _from_values(table: Table, how: TableFormat, mpmath_bits: int | None = None)
         return replace(table, numbers=Cells(exact_array(list(cells.flat), cells.shape)))
     numbers = _converted(table, convert)
     given = {divmod(k, cells.shape[1]): cell for k, cell in enumerate(cells.flat) if is_float(cell)}
-    rounded = [place for place, cell in given.items() if abs(numbers[place]) >= 2 ** precision(cell, mpmath_bits)]
-    return replace(table, numbers=Cells(numbers), rounded=rounded, floats=floats if given else None)
+    too_large = [
+        place for place, cell in given.items() if abs(numbers[place]) >= 2 ** precision(cell, table.mpmath_bits)
+    ]
+    return replace(table, numbers=Cells(numbers), too_large=too_large, floats=floats if given else None)
 
 
 def _converted(table: Table, convert: Callable[[Any], Exact]) -> ExactArray:

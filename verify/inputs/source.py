@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -45,6 +46,7 @@ class TableFormat:
     sheet: str | None = None
     decimal: str | None = None
     floats: str | None = None
+    tolerance: Fraction | None = None
 
 
 @contextmanager

@@ -2,16 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any
+
+from flint import fmpq
 
 from verify.errors import InputError
 from verify.exact.arrays import ExactArray
 from verify.exact.cells import Cells
+from verify.exact.rationals import rational
+from verify.inputs.rounding import last_place
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`lines` and `columns` are positions in the file. `rounded` lists floats too large to keep their last digits."""
+    """`lines` and `columns` are positions in the file, and `written` holds the cells as they were given.
+
+    `too_large` lists the floats that are too large to have kept their last digits.
+    """
 
     source: str
     numbers: Cells
@@ -20,8 +28,10 @@ class Table:
     transposed: bool = False
     names: list[str] | None = None
     floats: str | None = None
-    rounded: Sequence[tuple[int, int]] = ()
+    too_large: Sequence[tuple[int, int]] = ()
     read: dict[str, Any] = field(default_factory=dict)
+    written: Any = None
+    mpmath_bits: int | None = None
 
     @property
     def cells(self) -> ExactArray:
@@ -31,8 +41,12 @@ class Table:
         line, position = self.lines[row], self.columns[column]
         return f"row {position}, column {line}" if self.transposed else f"row {line}, column {position}"
 
-    def refuse_rounded(self, except_column: int | None = None) -> None:
-        for row, column in self.rounded:
+    def tolerance(self, stated: Fraction | None, places: int) -> fmpq:
+        """The one that the user stated; or else so many units in the last place, which is 0 for exact numbers."""
+        return rational(places * last_place(self.written, self.mpmath_bits) if stated is None else stated)
+
+    def refuse_large_floats(self, except_column: int | None = None) -> None:
+        for row, column in self.too_large:
             if column != except_column:
                 raise InputError(
                     f"{self.source}: {self.place(row, column)}: a float this large (2^53 or more; 2^24 in single "

@@ -26,7 +26,7 @@ def read_tensor(source: Source, how: TableFormat) -> Tensor:
             raise InputError(f'{source.name}: expected {{"entries": [{{"alpha": […], "value": …}}, …]}}') from None
     else:
         table = read_table(source, how, "numbers")
-        table.refuse_rounded()
+        table.refuse_large_floats()
         rows = table.cells.tolist()
     return _from_rows(source.name, rows)
 

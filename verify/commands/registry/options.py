@@ -48,6 +48,12 @@ def positive(value: Any) -> Fraction:
     return number
 
 
+def tolerance(value: Any) -> Fraction:
+    if not 0 <= (number := rational(value)) < 1:
+        raise InputError("must be at least 0 and below 1")
+    return number
+
+
 def seconds(value: Any) -> float:
     return float(min(positive(value), Fraction(10**6)))
 
@@ -98,6 +104,13 @@ OPTIONS = {
     "floats": Option(
         one_of("decimal", "binary"), "HOW", "read a float as its shortest decimal, or as its binary value"
     ),
+    "tolerance": Option(
+        tolerance,
+        "T",
+        "the relative uncertainty of the numbers; 0 takes every digit as exact (default: from their last place)",
+    ),
+    "noise": Option(positive, "S", "add Gaussian noise to a random teacher's labels, of this size relative to theirs"),
+    "width": Option(whole_number(1, 10**6), "R", "fit exactly this many terms"),
     "law": Option(text, "LAW", "the law of one coordinate, such as normal, 'uniform(0,1)' or 'gamma(2,1/3)'"),
     "moments": Option(as_source, "FILE", "the moments m_0, m_1, … in place of --law"),
     "dim": Option(whole_number(1, limits.DIMENSION), "D", "the dimension d"),

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 
-from verify import inputs, limits
+from verify import exact, inputs, limits
 from verify.commands.registry.options import flag
 from verify.errors import InputError
 from verify.inputs.source import Source, TableFormat
@@ -17,9 +17,9 @@ class TableOptions(TableFormat):
 
     label: str | None = field(default=None, init=False)
 
-    def refuse_table_options(self) -> None:
+    def refuse_table_options(self, allowed: tuple[str, ...] = ()) -> None:
         for option in fields(TableFormat):
-            if getattr(self, option.name) != option.default:
+            if option.name not in allowed and getattr(self, option.name) != option.default:
                 raise InputError(f"{flag(option.name)} says how to read a file, and no file was given")
 
 
@@ -49,24 +49,31 @@ class LawOptions(TableOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class DesignOptions(TableOptions):
-    """A design: the rows of a file, or `samples` seeded random vectors of length `dim`."""
+    """A design: the rows of a file, or `samples` seeded random vectors of length `dim`, from `law` if given."""
 
     file: Source | None = None
     dim: int | None = None
     samples: int | None = None
     seed: int = 0
+    law: str | None = None
 
     def __post_init__(self) -> None:
+        if self.file is not None and self.law is not None:
+            raise InputError("--law is for a random instance, and a file was given")
         if self.file is not None and (self.dim or self.samples):
             raise InputError("give a FILE, or --dim and --samples for a random instance, but not both")
         if self.file is None:
             if not (self.dim and self.samples):
                 raise InputError("give a FILE, or --dim and --samples for a random instance")
-            self.refuse_table_options()
+            self.refuse_table_options(allowed=("tolerance",))
             limits.require_at_most(self.dim, limits.RANDOM_DIMENSION, "the dimension of a random design")
             limits.require_at_most(self.dim * self.samples, limits.TABLE_CELLS, "the number of cells")
 
     def design(self, *, signs: bool = False) -> measurement.Design:
         if self.file is not None:
             return inputs.read_code(self.file, self) if signs else inputs.read_design(self.file, self)
-        return measurement.random_design(self.dim or 0, self.samples or 0, self.seed, signs=signs)
+        dim, samples = self.dim or 0, self.samples or 0
+        if self.law is not None:
+            return inputs.draw_design(self.law, dim, samples, self.seed, self)
+        design = measurement.random_design(dim, samples, self.seed, signs=signs)
+        return replace(design, tolerance=exact.rational(self.tolerance or 0))

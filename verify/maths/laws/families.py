@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from operator import mul
+from typing import Any
 
 from flint import fmpq
 
@@ -16,7 +17,7 @@ class Family:
     """`defaults` names the arguments in order, with None for one that must be given.
 
     `allows` and `is_log_concave` take the arguments. `moments` takes n and then the arguments, and gives m_0, …, m_n.
-    `requirement` says in words what `allows` tests.
+    `requirement` says in words what `allows` tests. `draw` takes numpy's generator, a shape and the arguments as floats.
     """
 
     defaults: dict[str, int | None]
@@ -24,6 +25,7 @@ class Family:
     allows: Callable[..., bool]
     is_log_concave: Callable[..., bool]
     moments: Callable[..., Moments]
+    draw: Callable[..., Any] | None = None
 
 
 def always(*_: fmpq) -> bool:
@@ -97,6 +99,7 @@ FAMILIES = {
         allows=lambda mean, sd: sd > 0,
         is_log_concave=always,
         moments=_normal,
+        draw=lambda generator, size, mean, sd: generator.normal(mean, sd, size),
     ),
     "uniform": Family(
         defaults={"low": -1, "high": 1},
@@ -104,6 +107,7 @@ FAMILIES = {
         allows=lambda low, high: low < high,
         is_log_concave=always,
         moments=_spline,
+        draw=lambda generator, size, low, high: generator.uniform(low, high, size),
     ),
     "exponential": Family(
         defaults={"rate": 1},
@@ -111,6 +115,7 @@ FAMILIES = {
         allows=lambda rate: rate > 0,
         is_log_concave=always,
         moments=_exponential,
+        draw=lambda generator, size, rate: generator.exponential(1 / rate, size),
     ),
     "laplace": Family(
         defaults={"mean": 0, "scale": 1},
@@ -118,6 +123,7 @@ FAMILIES = {
         allows=lambda mean, scale: scale > 0,
         is_log_concave=always,
         moments=_laplace,
+        draw=lambda generator, size, mean, scale: generator.laplace(mean, scale, size),
     ),
     "gamma": Family(
         defaults={"shape": None, "scale": 1},
@@ -125,6 +131,7 @@ FAMILIES = {
         allows=lambda shape, scale: shape > 0 and scale > 0,
         is_log_concave=lambda shape, scale: shape >= 1,
         moments=_gamma,
+        draw=lambda generator, size, shape, scale: generator.gamma(shape, scale, size),
     ),
     "beta": Family(
         defaults={"a": None, "b": None},
@@ -132,6 +139,7 @@ FAMILIES = {
         allows=lambda a, b: a > 0 and b > 0,
         is_log_concave=lambda a, b: a >= 1 and b >= 1,
         moments=_beta,
+        draw=lambda generator, size, a, b: generator.beta(a, b, size),
     ),
     "logistic": Family(
         defaults={"mean": 0, "variance": 1},
@@ -139,6 +147,7 @@ FAMILIES = {
         allows=lambda mean, variance: variance > 0,
         is_log_concave=always,
         moments=_logistic,
+        draw=lambda generator, size, mean, variance: generator.logistic(mean, math.sqrt(3 * variance) / math.pi, size),
     ),
     "triangular": Family(
         defaults={"low": None, "mode": None, "high": None},
@@ -146,6 +155,7 @@ FAMILIES = {
         allows=lambda low, mode, high: low <= mode <= high and low < high,
         is_log_concave=always,
         moments=_spline,
+        draw=lambda generator, size, low, mode, high: generator.triangular(low, mode, high, size),
     ),
 }
 

@@ -1,11 +1,12 @@
 """A design is the list of vectors X_i. What it can tell apart depends only on their directions."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
+from flint import fmpq
 
 from verify.exact.arrays import ExactArray, Positions, compact, primitive_rows
 from verify.exact.cells import Cells
@@ -23,10 +24,14 @@ class Directions(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """`numbers` are the rows as they were given; `origin` says where they came from."""
+    """`numbers` are the rows as they were given; `origin` says where they came from.
+
+    Each entry is uncertain by `tolerance` times the largest entry of its row.
+    """
 
     numbers: Cells
     origin: dict[str, Any]
+    tolerance: fmpq = field(default_factory=fmpq)
 
     @property
     def cells(self) -> ExactArray:

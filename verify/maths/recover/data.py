@@ -16,13 +16,17 @@ from verify.maths.tensors.symmetric import Network, random_network
 
 @dataclass(frozen=True, eq=False)
 class Observations:
-    """`rounded` says that some label is a float too large to have kept its last digits."""
+    """`rounded` says that some label is a float too large to have kept its last digits.
+
+    `tolerance` is relative to the largest label. It is None if the user stated none and no number is a long decimal.
+    """
 
     design: Design
     given_labels: list[fmpq]
     order: int
     rounded: bool = False
     teacher: Network | None = None
+    tolerance: fmpq | None = None
 
     @cached_property
     def _cleared(self) -> tuple[ExactArray, list[int]]:

@@ -1,0 +1,80 @@
+"""Whether a table's numbers were rounded, and to what last place. docs/rounding.md has the contract."""
+
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from verify.inputs.numbers import exact_number, is_float, precision
+from verify.values import to_decimal
+
+DOUBLE_PLACE = Fraction(22, 10**17)
+SINGLE_PLACE = Fraction(12, 10**8)
+# A number with this many significant digits is taken as rounded.
+_LONG_IN_DOUBLE, _LONG_IN_SINGLE = 12, 6
+# Programs print a double with this many digits, though it has no more than 16 of its own.
+_DIGITS_OF_A_DOUBLE = range(16, 22)
+_DECIMAL = re.compile(r"[+\-−]?([0-9]*)[.,]?([0-9]*)(?:[eE]([+-]?[0-9]+))?")
+
+
+def last_place(cells: np.ndarray[Any, Any], mpmath_bits: int | None = None) -> Fraction:
+    """The unit in the last place of the cells as they were written, relative to a cell; or 0 if they are exact."""
+    if cells.dtype.kind == "f":
+        return _last_place_of_floats(cells.ravel())
+    if cells.dtype.kind in "iu":
+        return Fraction(0)
+    narrow = [cell for cell in cells.flat if isinstance(cell, np.float32 | np.float16)]
+    return max(_last_place_of_floats(np.array(narrow)), _place_of(_most_digits(cells.flat, mpmath_bits)))
+
+
+def _last_place_of_floats(floats: np.ndarray[Any, Any]) -> Fraction:
+    if floats.size == 0:
+        return Fraction(0)
+    if floats.dtype.itemsize < 8:
+        is_long = _most_digits(floats, enough=_LONG_IN_SINGLE) >= min(_LONG_IN_SINGLE, np.finfo(floats.dtype).precision)
+        half = floats.dtype.itemsize < 4
+        return Fraction(0) if not is_long else Fraction(1, 1000) if half else SINGLE_PLACE
+    with np.errstate(all="ignore"):
+        # Most short decimals are seen to be short without writing them out.
+        unclear = floats[(np.round(floats, 6) != floats) | (np.abs(floats) >= 1e5)]
+        was_single = bool((floats.astype(np.float32) == floats).all())
+    place = _place_of(_most_digits(unclear))
+    return SINGLE_PLACE if place and was_single else place
+
+
+def _place_of(digits: int) -> Fraction:
+    if digits < _LONG_IN_DOUBLE:
+        return Fraction(0)
+    return DOUBLE_PLACE if digits in _DIGITS_OF_A_DOUBLE else Fraction(1, 10 ** (digits - 1))
+
+
+def _most_digits(cells: Iterable[Any], mpmath_bits: int | None = None, enough: int = _DIGITS_OF_A_DOUBLE.start) -> int:
+    """Of the longest cell; but the search ends at one with `enough`, which can only make the last place coarser."""
+    most = 0
+    for cell in cells:
+        most = max(most, _significant_digits(cell, mpmath_bits))
+        if most >= enough:
+            break
+    return most
+
+
+def _significant_digits(cell: Any, mpmath_bits: int | None) -> int:
+    """Of a decimal or a float. An integer or a fraction has none that could be rounded, and gives 0."""
+    if is_float(cell):
+        number = exact_number(cell, mpmath_bits=mpmath_bits)
+        bits = precision(cell, mpmath_bits)
+        if isinstance(number, int):
+            return 0 if abs(number) < 2**bits else int(bits * 0.31)  # a larger one has lost its last digits
+        return len("".join(map(str, to_decimal(number, bits).as_tuple().digits)).rstrip("0"))
+    text = cell.strip() if isinstance(cell, str) else "" if hasattr(cell, "denominator") else str(cell)
+    match = _DECIMAL.fullmatch(text) if len(text) >= _LONG_IN_DOUBLE else None
+    if match is None:
+        return 0
+    whole, decimals, exponent = match.groups("0")
+    digits = (whole + decimals).lstrip("0").rstrip("0")
+    is_integer = len(decimals.rstrip("0")) <= int(exponent)
+    # 2.8147061750380582e+17 is an integer only because its exponent reaches past its digits.
+    is_cut_off = int(exponent) > len(decimals) or (int(exponent) > 15 and len(digits) in _DIGITS_OF_A_DOUBLE)
+    return 0 if is_integer and not is_cut_off else len(digits)
