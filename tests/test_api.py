@@ -1,10 +1,13 @@
 """The API as a type checker, a notebook and a reader of its messages meet it."""
 
 import inspect
+import math
 import os
 
 import nbclient
 import nbformat
+import numpy as np
+import pandas as pd
 import pytest
 from conftest import ROOT
 from mypy import api as mypy
@@ -96,3 +99,35 @@ def test_steps_that_hold_are_counted_and_one_that_fails_is_shown(cli, monkeypatc
     from verify.render import terminal
 
     assert "refuted  eq_24" in terminal.one_result(verify.prop_4_7(law="uniform"), all_steps=False)
+
+
+INPUTS = np.random.default_rng(0).integers(-9, 10, (30, 3))
+
+
+def teacher(x):
+    return 2 * (x @ [1, -2, 3]) ** 3 - (x @ [2, 0, 1]) ** 3
+
+
+@pytest.mark.parametrize(
+    ("vectors", "labels"),
+    [
+        (INPUTS, teacher(INPUTS)),
+        (INPUTS.tolist(), teacher(INPUTS).astype(float)[:, None]),
+        (pd.DataFrame(INPUTS, columns=list("xyz")).reset_index(), pd.Series(teacher(INPUTS))),
+        (INPUTS / math.pi, teacher(INPUTS / math.pi)),
+    ],
+)
+def test_vectors_and_labels_give_a_network_that_predicts(vectors, labels):
+    network = verify.recover(vectors, labels, order=3).network
+    fresh = np.random.default_rng(1).normal(size=(5, 3))
+    assert (network.weights.shape, network.vectors.shape) == ((2,), (2, 3))
+    assert network.predict(fresh) == pytest.approx(teacher(fresh))
+    with pytest.raises(verify.InputError, match="rows of 3 numbers"):
+        network.predict(fresh.T)
+
+
+def test_labels_keep_their_digits_and_must_match_the_rows():
+    assert verify.recover([[0.5], [1.0]], [2**60 + 1, 2**61 + 2], order=1).exact("terms")[0]["weight"] == 2**61 + 2
+    with pytest.raises(verify.InputError, match="30 rows, and the labels are 29 by 1"):
+        verify.recover(INPUTS, teacher(INPUTS)[1:], order=3)
+    assert not hasattr(verify.polys(), "network")

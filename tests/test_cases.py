@@ -75,3 +75,34 @@ def test_a_malformed_case_leaves_the_others_their_junit_file(cli, tmp_path, bad)
         ("bad.toml", False),
         ("good.toml", True),
     ]
+
+
+@pytest.mark.parametrize(
+    ("expectation", "problem"),
+    [
+        ('[values]\nsharp_lower = {min = "1/7", max = 0.15}\nsharp_over_paper = {min = 100}', None),
+        ("[values]\nsharp_lower = {min = 0.1428572}", "expected sharp_lower at least 357143/2500000, but it is '1/7'"),
+        ("[values]\nsharp_over_paper = {max = 100}", "expected sharp_over_paper at most 100"),
+        ('[claims]\nsharp = "proved"\neq_24 = "checked"', None),
+        ('[claims]\neq_24 = "proved"', "expected eq_24 to be proved, but it is checked"),
+    ],
+)
+def test_bounds_on_a_value_and_the_verdict_of_a_claim(tmp_path, expectation, problem):
+    start = 'command = "prop_4_7"\nlaw = "uniform"\ndim = 1\nexpect = "proved"\n'
+    problems = run_case(tmp_path, start + expectation).problems
+    assert [found[: len(problem or "")] for found in problems] == ([problem] if problem else [])
+
+
+@pytest.mark.parametrize(
+    ("expectation", "cause"),
+    [
+        ("[values]\nhankel = [1, {min = 2, max = 1}]", "min is above"),
+        ('[values]\nhankel = {min = "low"}', "the numbers min and max"),
+        ("[values]\nhankel = {min = 1, mx = 2}", "the numbers min and max"),
+        ('[claims]\northonormal = "yes"', "must be one of"),
+        ('[claims]\northonormel = "proved"', "no claim 'orthonormel'; did you mean orthonormal"),
+    ],
+)
+def test_a_bad_expectation(tmp_path, expectation, cause):
+    with pytest.raises(verify.InputError, match=cause):
+        run_case(tmp_path, POLYS + 'expect = "proved"\n' + expectation)

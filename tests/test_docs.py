@@ -71,11 +71,14 @@ def test_the_example_law(monkeypatch):
 
 def test_the_example_command_needs_one_file(tmp_path):
     shutil.copytree(ROOT / "verify", tmp_path / "verify")
-    (tmp_path / "verify" / "commands" / "entries.py").write_text(example("COMMAND ="), encoding="utf-8")
-    (tmp_path / "c.toml").write_text(
-        'command = "entries"\ndim = 3\ncopies = 2\nexpect = "proved"\n[values]\nentries = 20'
-    )
-    for words, shown in (("--help", "entries"), ("entries --dim 4", "20"), ("run c.toml", "1 passed")):
+    (tmp_path / "verify" / "commands" / "gram.py").write_text(example("COMMAND ="), encoding="utf-8")
+    case = 'command = "gram"\nfile = [[1, 2]]\norder = 2\nfactor = 0.5\nexpect = "proved"\n[values]\ntotal = "25/2"'
+    (tmp_path / "c.toml").write_text(case)
+    for words, shown in (
+        ("--help", "gram"),
+        ("gram --dim 2 --samples 3 --order 2", "total"),
+        ("run c.toml", "1 passed"),
+    ):
         command = [sys.executable, "-m", "verify", *words.split()]
         assert shown in subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=True).stdout
 

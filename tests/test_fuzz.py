@@ -103,7 +103,7 @@ def test_tables(content, header, transpose, holds):
 def test_case_files(tmp_path, content):
     (tmp_path / "x.toml").write_bytes(content)
     with suppress(verify.InputError):
-        assert read_case(tmp_path / "x.toml").expect in list(verify.Verdict)
+        assert read_case(tmp_path / "x.toml").expectation.verdict in list(verify.Verdict)
 
 
 @given(st.sampled_from(sorted(OPTIONS)), JSON)

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections import Counter
 
 import pytest
 from conftest import ROOT
@@ -137,3 +138,19 @@ def test_a_trial_that_ran_out_of_time_is_run_again_with_more(tmp_path):
         0,
         2,
     ]
+
+
+def test_trials_of_other_draws_share_a_file_and_stay_apart(tmp_path):
+    grid = {"dim": 4, "order": 3, "rank": 2, "samples": [5, 40], "trials": 3, "out": tmp_path / "s.jsonl"}
+    for drawn in ({}, {"law": "normal"}, {"law": "normal(0,1)"}, {"law": "normal", "noise": 0.001}):
+        assert [cell["successes"] for cell in verify.sweep("recover", **grid, **drawn).values["cells"]] == [0, 3]
+    saved = Counter((record.get("law"), record.get("noise")) for record in map(json.loads, records(grid["out"])))
+    assert saved == {(None, None): 6, ("normal(0,1)", None): 6, ("normal(0,1)", "1/1000"): 6}
+    with pytest.raises(verify.InputError, match="identify has none"):
+        verify.sweep("identify", noise=0.1, **GRID)
+
+
+def test_the_plot_names_what_was_drawn_and_shows_undecided_trials(tmp_path):
+    verify.sweep("identify", law="laplace", plot=tmp_path / "p.svg", **GRID)
+    picture = (tmp_path / "p.svg").read_text(encoding="utf-8")
+    assert ("inputs from laplace(0,1)" in picture, "undecided" in picture) == (True, True)

@@ -17,6 +17,7 @@ from .api import samples as samples
 from .api import statement as statement
 from .api import sweep as sweep
 from .errors import InputError as InputError
+from .fitted import FittedNetwork as FittedNetwork
 from .results import Cause as Cause
 from .results import Claim as Claim
 from .results import Erratum as Erratum

@@ -22,6 +22,7 @@ from verify.audit import cases, certificates, paper, single, sweeps
 from verify.commands import registry
 from verify.commands.registry.options import OPTIONS, OUTPUTS, flag, read_option
 from verify.errors import InputError
+from verify.inputs.source import Labelled
 from verify.results import Document, Result
 from verify.runtime import cluster, files
 from verify.runtime.files import PathLike
@@ -307,10 +308,13 @@ def identify(
 @_public
 def recover(
     data: Table | None = None,
+    labels: Table | None = None,
     *,
     order: Integer,
     rank: Integer | None = None,
-    require: Literal["fits", "minimal", "unique"] = "fits",
+    width: Integer | None = None,
+    require: Literal["fits", "isolated", "minimal", "unique"] = "fits",
+    noise: Number | None = None,
     out: PathLike | None = None,
     dim: Integer | None = None,
     samples: Integer | None = None,
@@ -328,12 +332,18 @@ def recover(
     certificate: PathLike | bool = False,
     timeout: Number | None = None,
 ) -> Result:
-    """The least network that fits the rows (X_i, Y_i) of `data`. `rank` is the most terms to try.
+    """The least network that fits the rows (X_i, Y_i) of `data`; or its rows X_i, and `labels`.
+
+    `rank` is the most terms to try. The result's `network` has the answer as arrays.
 
     >>> recover([[1, 0, 3], [0, 1, 24], [1, 1, 81]], order=3).values["terms"]
     [{'weight': '3', 'vector': ['1', '2']}]
     """
-    return _run("recover", locals(), "data")
+    if labels is not None and (data is None or label is not None):
+        raise InputError("labels go with a table of vectors, and without --label")
+    return _run(
+        "recover", locals() | {"data": data if labels is None else Labelled(data, labels), "labels": None}, "data"
+    )
 
 
 @_public
@@ -450,6 +460,8 @@ def sweep(
     samples: Sizes | None = None,
     trials: Integer = sweeps.DEFAULT_TRIALS,
     seed: Integer = 0,
+    law: str | None = None,
+    noise: Number | None = None,
     out: PathLike | None = None,
     plot: PathLike | None = None,
     scheduler: str | None = None,
@@ -463,7 +475,9 @@ def sweep(
     from verify.render import plots
 
     sizes = {"dim": dim, "order": order, "rank": rank, "samples": samples}
-    grid = sweeps.read_grid(kind, sizes, {"trials": trials, "seed": seed, "timeout": timeout})
+    grid = sweeps.read_grid(
+        kind, sizes, {"trials": trials, "seed": seed, "law": law, "noise": noise, "timeout": timeout}
+    )
     if plot is not None and Path(plot).suffix.lower() not in files.PLOT.suffixes:
         raise InputError("--plot: the file's name must end in .png, .svg or .pdf")
     if scheduler is not None and jobs is not None:

@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import Any
 
 from verify import display
+from verify.fitted import FittedNetwork
 from verify.values import as_fractions, plain
 from verify.version import FORMAT, __version__
 
@@ -206,6 +207,14 @@ class Result:
     def exact(self, key: str) -> Any:
         """`values[key]` with every rational as a `fractions.Fraction`, however long."""
         return as_fractions(self.values[key])
+
+    @property
+    def network(self) -> FittedNetwork:
+        """The network that `recover` found, exact or approximate, as arrays of floats."""
+        key = "terms" if "terms" in self.values else "approximate_terms"
+        if key not in self.values:
+            raise AttributeError(f"this result has no network: {self.scope}")
+        return FittedNetwork.from_terms(self.values[key], self.instance["dim"], self.instance["order"])
 
     def as_printed(self) -> "Result":
         return replace(self, claims=tuple(claim.as_printed() for claim in self.claims))

@@ -7,11 +7,12 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import groupby, product
 from pathlib import Path
 from typing import Any
 
-from verify import limits
+from verify import inputs, limits
 from verify.audit.trials import Trial, append_line, read_records, record_of
 from verify.commands import registry
 from verify.commands.registry.options import flag, read_option
@@ -20,6 +21,7 @@ from verify.results import Document, Finding, Result, Verdict, single_claim
 from verify.runtime.files import PathLike
 from verify.runtime.jobs import Job, execute, finish
 from verify.runtime.workers import Call, Outcome
+from verify.values import plain
 
 DEFAULT_TRIALS = 20
 
@@ -58,6 +60,18 @@ def _default_samples(dim: int, rank: int) -> list[int]:
     return sorted({math.ceil(rank * dim * quarter / 4) for quarter in range(2, 13)})
 
 
+def _what_is_drawn(kind: str, law: str | None, noise: Fraction | None) -> dict[str, str]:
+    """In one spelling, so that a sweep finds its earlier trials."""
+    drawn = {}
+    if law is not None:
+        drawn["law"] = str(inputs.read_law(law).law)
+    if noise is not None and kind != "recover":
+        raise InputError("--noise is for the labels of recover, and identify has none")
+    if noise is not None:
+        drawn["noise"] = plain(noise)
+    return drawn
+
+
 def read_grid(kind: str, sizes: Mapping[str, Any], options: Mapping[str, Any]) -> Grid:
     if kind not in ("identify", "recover"):
         raise InputError(f"sweep runs identify or recover, not {quoted(kind)}")
@@ -68,21 +82,22 @@ def read_grid(kind: str, sizes: Mapping[str, Any], options: Mapping[str, Any]) -
     given = {name: read_option(name, value) for name, value in options.items()}
     count = given["trials"] or DEFAULT_TRIALS
     seed = given["seed"] or 0
+    drawn = _what_is_drawn(kind, given["law"], given["noise"])
     total = math.prod(map(len, ranges.values())) * count
     if "samples" not in ranges:
         total *= len(_default_samples(4, 1))
     limits.require_at_most(total, limits.SWEEP_TRIALS, "the number of trials")
     trials = [
-        Trial(kind, dim, order, rank, samples, seed, number)
+        Trial(kind, dim, order, rank, samples, seed, number, **drawn)
         for dim, order, rank in product(ranges["dim"], ranges["order"], ranges["rank"])
         for samples in ranges.get("samples") or _default_samples(dim, rank)
         for number in range(count)
     ]
-    return Grid(trials, given["timeout"], {"kind": kind, **ranges, "trials": count, "seed": seed})
+    return Grid(trials, given["timeout"], {"kind": kind, **ranges, "trials": count, "seed": seed, **drawn})
 
 
 def _call(trial: Trial, timeout: float | None) -> Call:
-    request = registry.find(trial.kind).read_request(trial.sizes | {"seed": trial.instance_seed})
+    request = registry.find(trial.kind).read_request(trial.options)
     job = Job(trial.kind, request, timeout, preview=True)
     return Call(execute, job, job.seconds)
 

@@ -21,22 +21,31 @@ class Trial(NamedTuple):
     samples: int
     seed: int
     trial: int
+    law: str | None = None
+    noise: str | None = None
 
     @property
     def sizes(self) -> dict[str, int]:
         return {"dim": self.dim, "order": self.order, "rank": self.rank, "samples": self.samples}
 
     @property
+    def options(self) -> dict[str, int | str | None]:
+        """Those with which the command repeats this trial."""
+        return self.sizes | {"seed": self.instance_seed, "law": self.law, "noise": self.noise}
+
+    @property
     def instance_seed(self) -> int:
-        """The seed with which the command repeats this trial. It depends on nothing else in the grid."""
+        """It depends on nothing else in the grid."""
         return zlib.crc32(repr((*self.sizes.values(), self.seed, self.trial)).encode())
 
 
 def record_of(trial: Trial, result: Result, seconds: float) -> Document:
-    record: Document = {"format": FORMAT} | trial._asdict()
+    record: Document = {"format": FORMAT} | {
+        name: value for name, value in trial._asdict().items() if value is not None
+    }
     record["instance_seed"] = trial.instance_seed
     record["verdict"] = result.verdict
-    record["success"] = result.verdict is Verdict.PROVED and result.values.get("teacher_recovered", True)
+    record["success"] = result.values.get("teacher_recovered", result.verdict is Verdict.PROVED)
     record["version"] = __version__
     if result.cause is Cause.TIMEOUT:
         record["stopped_at"] = seconds
@@ -48,7 +57,7 @@ def _parse(line: bytes) -> tuple[Trial, Document] | None:
         record = json.loads(line)
         if record["format"] != FORMAT or not isinstance(record["success"], bool) or record.get("stopped_at", 1) <= 0:
             return None
-        trial = Trial(**{name: record[name] for name in Trial._fields})
+        trial = Trial(**{name: record[name] for name in Trial._fields if name in record})
         hash(trial)  # a list in place of a size is an error
         return trial, record | {"verdict": Verdict(record["verdict"])}
     except (ValueError, KeyError, TypeError, RecursionError):

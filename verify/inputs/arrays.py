@@ -22,17 +22,31 @@ def _is_list(value: Any) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | set)
 
 
+def _side_by_side(columns: list[Any]) -> Any:
+    """With no change of type, which would turn integers into floats."""
+    if len({column.dtype for column in columns}) == 1:
+        return np.column_stack(columns)
+    return np.column_stack([np.fromiter(column, dtype=object) for column in columns]) if columns else []
+
+
+def with_labels(grid: Grid, labels: Grid) -> Grid:
+    count, width = grid.cells.shape
+    if labels.cells.shape != (count, 1):
+        raise InputError(f"it has {count:,} rows, and the labels are {len(labels.cells):,} by {labels.cells.shape[1]}")
+    cells = _side_by_side([*grid.cells.T, *labels.cells.T])
+    columns = range(grid.columns[0], grid.columns[0] + width + 1)
+    return grid._replace(cells=cells, columns=columns, names=grid.names and [*grid.names, "y"])
+
+
 def array_grid(data: Any, transpose: bool) -> Grid:
     names = None
     if hasattr(data, "columns") and hasattr(data, "items"):
-        # Column by column: a data frame's own conversion turns integers into floats.
         names = [str(name).strip() for name in (data.index if transpose else data.columns)]
-        columns = [column.to_numpy() for _, column in data.items()]
-        data = np.column_stack(columns) if len({column.dtype for column in columns}) == 1 else list(zip(*columns))
+        data = _side_by_side([column.to_numpy() for _, column in data.items()])
     if np.ma.is_masked(data):
         raise InputError("it has masked entries")
     if isinstance(data, tuple) and len(data) == 2 and getattr(data[0], "ndim", 0) == 2:
-        raise InputError("give one table, with the labels as its last column: numpy.column_stack([X, y])")
+        raise InputError("it is a pair; give the vectors and the labels as two arguments")
     if not _is_list(data):
         raise InputError("it is neither a path nor a table of numbers")
     if not isinstance(data, np.ndarray):

@@ -12,7 +12,7 @@ from verify import limits
 from verify.errors import InputError
 from verify.exact.arrays import ExactArray
 from verify.exact.cells import Cells, exact_array
-from verify.inputs.arrays import array_grid, load_npy
+from verify.inputs.arrays import array_grid, load_npy, with_labels
 from verify.inputs.columns import default_label, listed_columns, reason_to_skip
 from verify.inputs.grid import Grid, find_grid, is_blank
 from verify.inputs.numbers import Exact, exact_number, is_float, is_number, parse_number, precision
@@ -28,7 +28,10 @@ def read_table(source: Source, how: TableFormat, holds: Holds = "vectors") -> Ta
     try:
         grid, delimiter, read = _load(source, how)
         limits.require_at_most(grid.cells.size, limits.TABLE_CELLS, "the number of cells")
-        chosen, skipped = _choose_columns(grid, how, holds)
+        chosen, skipped = _choose_columns(grid, how, holds if source.labels is None else "vectors")
+        if source.labels is not None:
+            chosen.append(grid.cells.shape[1])
+            grid, delimiter = with_labels(grid, _load(source.labels, TableFormat())[0]), None
         columns, names = [grid.columns[j] for j in chosen], grid.names and [grid.names[j] for j in chosen]
         read["skipped"] = ["text above the table", *skipped] if grid.above else skipped
         read["label_column"] = columns[-1] if holds == "labelled vectors" else None

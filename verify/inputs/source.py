@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -28,10 +28,19 @@ class Source:
     name: str
     content: Any = field(repr=False)
     mpmath_bits: int | None = None
+    labels: "Source | None" = None
 
     @property
     def is_file(self) -> bool:
         return isinstance(self.content, bytes)
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """Vectors and their labels, given apart."""
+
+    vectors: Any
+    labels: Any
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,6 +109,8 @@ def decode(content: bytes) -> str:
 def as_source(value: Any) -> Source:
     if isinstance(value, Source):
         return value
+    if isinstance(value, Labelled):
+        return replace(as_source(value.vectors), labels=as_source(value.labels))
     if isinstance(value, str | os.PathLike):
         if value == "-":
             return Source("standard input", _read_stream(sys.stdin.buffer) if sys.stdin else b"")

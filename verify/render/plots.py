@@ -7,7 +7,8 @@ from itertools import groupby
 from typing import Any
 
 from verify.maths import tensors
-from verify.results import Result
+from verify.render.words import what_was_drawn
+from verify.results import Document, Result
 from verify.values import as_fractions
 
 _STYLE = {"svg.hashsalt": "verify", "axes.spines.top": False, "axes.spines.right": False, "font.size": 10}
@@ -46,40 +47,56 @@ def constants_plot(results: Sequence[Result]) -> str:
 
 
 def sweep_plot(result: Result, file_format: str) -> bytes:
-    """The share of successes against N, with a panel for each (d, ℓ, r)."""
-    from matplotlib import rc_context, ticker
+    """The outcomes' shares of the trials against N, with a panel for each (d, ℓ, r)."""
+    from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    kind, cells = result.instance["kind"], result.values["cells"]
-    panels = [(key, list(group)) for key, group in groupby(cells, lambda c: (c["dim"], c["order"], c["rank"]))]
+    by_sizes = groupby(result.values["cells"], lambda cell: (cell["dim"], cell["order"], cell["rank"]))
+    panels = {sizes: list(cells) for sizes, cells in by_sizes}
     across = min(len(panels), 3)
-    down = -(-len(panels) // across)
+    down = math.ceil(len(panels) / across)
     with rc_context(_STYLE):  # type: ignore[arg-type]
-        figure = Figure(figsize=(5 * across, 4.2 * down + 0.3), layout="constrained")
-        for number, ((dim, order, rank), group) in enumerate(panels, 1):
-            axes, samples = figure.add_subplot(down, across, number), [cell["samples"] for cell in group]
-            lines = {"successes": ("recovered" if kind == "recover" else "proved", "o-", "#0b6e4f")}
-            lines |= {"refuted": ("refuted", "x:", "#b3541e")} if kind == "identify" else {}
-            for key, (label, style, colour) in lines.items():
-                axes.plot(
-                    samples, [c[key] / c["trials"] for c in group], style, color=colour, label=label, markersize=4
-                )
-            marks: dict[int, list[str]] = {}
-            for label, place in _marks(dim, order, rank).items():
-                marks.setdefault(place, []).append(label)
-            for place in marks:
-                axes.axvline(place, color="0.55", linewidth=0.8, linestyle="--", zorder=0)
-            axes.set(xscale="log", ylim=(-0.04, 1.04), xlabel="samples N", ylabel="share of trials")
-            above = axes.secondary_xaxis("top")
-            names = [f"{', '.join(labels)}: {place:,}" for place, labels in marks.items()]
-            above.set_xticks(list(marks), names, rotation=60, ha="left", rotation_mode="anchor", fontsize=9)
-            above.minorticks_off()
-            axes.set_title(f"{kind}: d={dim}, order {order}, r={rank}")
-            axes.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
-            axes.xaxis.set_major_formatter(ticker.StrMethodFormatter("{x:g}"))
-            axes.xaxis.set_minor_formatter(ticker.NullFormatter())
+        figure = Figure(figsize=(5.4 * across, 4.2 * down + 1), layout="constrained")
+        for number, ((dim, order, rank), cells) in enumerate(panels.items(), 1):
+            axes = figure.add_subplot(down, across, number, title=f"d={dim}, order {order}, r={rank}")
+            _draw_shares(axes, result.instance["kind"], cells)
+            _draw_marks(axes, _marks(dim, order, rank))
+        figure.suptitle(what_was_drawn(result.instance), wrap=True)
         figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False)
         return _saved(figure, file_format)
+
+
+def _draw_shares(axes: Any, kind: str, cells: Sequence[Document]) -> None:
+    from matplotlib import ticker
+
+    samples = [cell["samples"] for cell in cells]
+
+    def share(key: str) -> list[float]:
+        return [cell[key] / cell["trials"] for cell in cells]
+
+    success = "teacher recovered" if kind == "recover" else "proved to identify"
+    axes.plot(samples, share("successes"), "o-", color="#0b6e4f", label=success, markersize=4)
+    axes.plot(samples, share("undecided"), "s--", color="#8a5a00", label="undecided", markersize=4, fillstyle="none")
+    if kind == "identify":
+        axes.plot(samples, share("refuted"), "x:", color="#b42318", label="refuted", markersize=4)
+        # An undecided design may identify or not, so the proofs alone do not show the threshold.
+        not_refuted = [1 - refuted for refuted in share("refuted")]
+        label = "the share that identify lies here"
+        axes.fill_between(samples, share("successes"), not_refuted, color="#e8c872", alpha=0.35, lw=0, label=label)
+    axes.set(xscale="log", ylim=(-0.04, 1.04), xlabel="samples N", ylabel="share of trials")
+    axes.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
+    axes.xaxis.set_major_formatter(ticker.StrMethodFormatter("{x:g}"))
+    axes.xaxis.set_minor_formatter(ticker.NullFormatter())
+
+
+def _draw_marks(axes: Any, marks: dict[str, int]) -> None:
+    places = sorted(set(marks.values()))
+    for place in places:
+        axes.axvline(place, color="0.55", linewidth=0.8, linestyle="--", zorder=0)
+    names = [f"{', '.join(name for name in marks if marks[name] == place)}: {place:,}" for place in places]
+    above = axes.secondary_xaxis("top")
+    above.set_xticks(places, names, rotation=60, ha="left", rotation_mode="anchor", fontsize=9)
+    above.minorticks_off()
 
 
 def _marks(dim: int, order: int, rank: int) -> dict[str, int]:

@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from verify.display import MARKS, brief, first_few, printable, show
-from verify.render.words import BEYOND_THE_PAPER, SOURCE_CAVEAT
+from verify.render.words import BEYOND_THE_PAPER, SOURCE_CAVEAT, what_was_drawn
 from verify.results import Claim, Document, Result, Role, Verdict, beyond_the_paper, errata_of, tally
 
 COLOURS = {"proved": "green", "checked": "cyan", "assumed": "blue", "undecided": "yellow", "refuted": "bold red"}
@@ -201,7 +201,8 @@ def statement_list(statements: Sequence[Document]) -> str:
 def sweep_table(result: Result, out: str) -> str:
     screen = Screen()
     cells = result.values["cells"]
-    screen.line((f"sweep {result.instance['kind']}", "bold"), "  ", result.scope, printable(f", in {out}"))
+    screen.line((f"sweep {what_was_drawn(result.instance)}", "bold"))
+    screen.line(result.scope, printable(f", in {out}"))
     screen.line()
     screen.table(([str(count) for count in cell.values()] for cell in cells), list(cells[0]) if cells else [])
     return screen.text()

@@ -1,6 +1,10 @@
 """The wording that the terminal and the report share."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from verify.results import Claim
+from verify.values import to_decimal
 
 MEANINGS = {
     "proved": "True for everything in its scope (most often every tensor, at the listed sizes), by exact computation "
@@ -23,3 +27,13 @@ def equation_numbers(claim: Claim) -> str:
     if len(numbers) > 2 and numbers == tuple(range(numbers[0], numbers[-1] + 1)):
         return f"({numbers[0]})–({numbers[-1]})"
     return " ".join(f"({number})" for number in numbers)
+
+
+def what_was_drawn(sweep: Mapping[str, Any]) -> str:
+    """From the instance of a sweep."""
+    parts = [f"inputs from {sweep['law']}" if "law" in sweep else "integer inputs in [−10, 10]"]
+    if sweep["kind"] == "recover":
+        parts.append("Gaussian teachers" if "law" in sweep else "integer teachers in [−5, 5]")
+    if "noise" in sweep:
+        parts.append(f"noise {to_decimal(sweep['noise'], 3):g}")
+    return f"{sweep['kind']}: {', '.join(parts)}"

@@ -1,6 +1,7 @@
 """`sweep`: seeded random trials over a grid of sizes."""
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Any
 
 from verify import api
@@ -25,6 +26,8 @@ class Request(ManyRuns):
     samples: str | None = None
     trials: int = sweeps.DEFAULT_TRIALS
     seed: int = 0
+    law: str | None = None
+    noise: Fraction | None = None
     out: str | None = None
     plot: str | None = None
     scheduler: str | None = None
