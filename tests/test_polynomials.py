@@ -86,7 +86,7 @@ def test_values_past_pythons_digit_limit_are_read_back():
         ({"law": "normal(__import__('os'))"}, "is not an integer"),
         ({"moments": [1, 0, 1], "degree": 2}, "too few moments"),
         ({"moments": [2, 0, 1], "degree": 1}, "m_0"),
-        ({"moments": [1, 0, 1, 0, 1], "degree": 1}, "D_2 is not positive"),
+        ({"moments": [1, 0, 1, 0, 1], "degree": 2}, "D_2 is not positive"),
         ({"moments": [1, 2, 1], "degree": 1}, "D_1 is not positive"),
         ({"moments": [1, 0, 1], "law": "normal"}, "not both"),
         ({"degree": 2.5}, "whole number"),
@@ -103,3 +103,15 @@ def test_a_law_that_is_not_log_concave_says_so():
     assert "not log-concave" in verify.polys(law="gamma(1/2,1)").notes[0]
     assert "do not tell" in verify.polys(moments=[1, 0, 1], degree=1).notes[0]
     assert verify.polys(law="gamma(1,1/2)").notes == ()
+
+
+def test_recurrences_of_the_classical_families():
+    laguerre = verify.polys(law="exponential", degree=30)
+    assert laguerre.exact("recurrence_a") == [2 * n + 1 for n in range(30)]
+    assert laguerre.exact("recurrence_b") == [1] + [n * n for n in range(1, 30)]
+    hermite = verify.polys(law="normal", degree=5)
+    assert (hermite.exact("recurrence_a"), hermite.exact("recurrence_b")) == ([0] * 5, [1, 1, 2, 3, 4])
+
+
+def test_moments_past_the_degree_are_not_tested():
+    assert verify.polys(moments=[1, 0, 1, 0, -5], degree=1).exact("norms_squared") == [1, 1]

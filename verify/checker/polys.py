@@ -2,18 +2,35 @@
 
 If p_n is monic and orthogonal to every lower power, then E[p_n²] = E[X^n·p_n]. The matrix of the p_n is unit
 triangular and takes the Hankel matrix to diag(h_n), so D_n = h_0⋯h_n.
+
+With a tolerance, the claim also says how far the h_n and p_n of any list within it can be from the listed ones.
 """
 
-from flint import fmpq, fmpq_mat
+from flint import ctx, fmpq, fmpq_mat
 
-from . import laws, limits
+from . import laws, limits, moment_box
 from .fields import Established, Json, count, listing, rational, record, require, require_equal
 
 
+def require_radii(m: laws.Moments, monic: fmpq_mat, tolerance: fmpq, norms_radii: Json, monic_radii: Json) -> None:
+    size = monic.nrows()
+    norms_radii = listing(norms_radii, rational, size)
+    monic_radii = listing(monic_radii, lambda radii: listing(radii, rational), size)
+    with ctx.workprec(moment_box.bits(tolerance)):
+        box = moment_box.enclose(m, monic, tolerance)
+        for n, radii in enumerate(monic_radii):
+            require(box.norm_radii[n] <= norms_radii[n], f"h_{n} is not shown to stay within its radius")
+            require(len(radii) == n + 1, f"p_{n} does not have a radius for each coefficient")
+            stays = all(box.monic_radii[n, k] <= radius for k, radius in enumerate(radii))
+            require(stays, f"p_{n} is not shown to stay within its radii")
+
+
 def check(instance: Json, claim: Json, evidence: Json) -> Established:
+    instance, tolerance = moment_box.split_tolerance(instance)
     law, degree = laws.split_instance(instance, "degree")
     size = count(degree, 0, limits.POLYNOMIAL_DEGREE) + 1
-    hankel, norms, monic = record(claim, "hankel", "norms_squared", "monic")
+    radii_keys = () if tolerance is None else ("norms_radii", "monic_radii")
+    hankel, norms, monic, *radii = record(claim, "hankel", "norms_squared", "monic", *radii_keys)
     record(evidence)
     hankel = listing(hankel, rational, size)
     norms = listing(norms, rational, size)
@@ -35,4 +52,7 @@ def check(instance: Json, claim: Json, evidence: Json) -> Established:
         f"For {described}, the listed p_0, …, p_{degree} are the monic orthogonal polynomials, "
         "with the listed squared norms and Hankel determinants."
     )
+    if tolerance is not None:
+        require_radii(m, padded, tolerance, *radii)
+        sentence += f" For {moment_box.in_words(tolerance)}, the norms and coefficients are within the listed radii."
     return Established("proved", sentence)

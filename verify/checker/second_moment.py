@@ -3,6 +3,8 @@
 proofs/prop_4_7.md shows that this c is the least eigenvalue of the pencils (G, W) built here, one for each Young
 diagram with d cells. A *column* is a rising tuple of exponents. A *filling* is a sorted list of columns; columns of
 one cell with exponent 0 are left out.
+
+With a tolerance, the pencils give bounds for the moments as written, and the claim's are for every list within it.
 """
 
 from collections import Counter, defaultdict
@@ -12,9 +14,9 @@ from itertools import islice
 from math import factorial, perm, prod
 from typing import NamedTuple
 
-from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
+from flint import ctx, fmpq, fmpq_mat, fmpz, fmpz_mat
 
-from . import laws, limits
+from . import laws, limits, moment_box
 from .fields import Established, Json, brief, count, integer, listing, rational, record, require
 from .laws import Moments
 
@@ -30,6 +32,11 @@ BLANK = (0,)
 class Block(NamedTuple):
     shape: Shape
     congruence: Triangle
+
+
+class Bounds(NamedTuple):
+    lower: fmpq
+    upper: fmpq
 
 
 class Pencil(NamedTuple):
@@ -153,13 +160,31 @@ def require_attained(pencils: list[Pencil], witness: Json, upper: fmpq) -> None:
     require(norm > 0 and moment <= upper * norm, "the witness does not attain the upper bound")
 
 
+def require_bounds_in_box(m: Moments, dim: int, tolerance: fmpq, written: Bounds, claimed: Bounds) -> None:
+    monic = moment_box.monic_polynomials(m, len(m) // 2 + 1)
+    with ctx.workprec(moment_box.bits(tolerance)):
+        box = moment_box.enclose(m, monic, tolerance)
+        least, most = moment_box.stretch(box, dim)
+        below = claimed.lower <= least * written.lower or claimed.lower <= moment_box.least_dimension_free(box)
+        require(below, "the lower bound is not shown for every list within the tolerance")
+        require(
+            most * written.upper <= claimed.upper, "the upper bound is not shown for every list within the tolerance"
+        )
+
+
 def check(instance: Json, claim: Json, evidence: Json) -> Established:
+    instance, tolerance = moment_box.split_tolerance(instance)
     law, dim, order = laws.split_instance(instance, "dim", "order")
     dim = count(dim, 1, limits.DIMENSION)
     order = count(order, 1, limits.SECOND_MOMENT_ORDER)
     named, verdict, lower, upper = record(claim, "constant", "verdict", "sharp_lower", "sharp_upper")
     lower, upper = rational(lower), rational(upper)
-    listed, witness = record(evidence, "blocks", "witness")
+    if tolerance is None:
+        listed, witness = record(evidence, "blocks", "witness")
+        written = Bounds(lower, upper)
+    else:
+        listed, witness, as_written = record(evidence, "blocks", "witness", "as_written")
+        written = Bounds(*map(rational, record(as_written, "sharp_lower", "sharp_upper")))
     given = listing(listed, read_block)
     m, described = laws.moments(law, 2 * order)
 
@@ -169,11 +194,15 @@ def check(instance: Json, claim: Json, evidence: Json) -> Established:
     builder = Pencils(m, order)
     pencils = [builder.build(block.shape, bases[block.shape]) for block in given]
     for pencil, block in zip(pencils, given):
-        require_semidefinite(pencil.gram - pencil.weights * lower, block.congruence)
-    require_attained(pencils, witness, upper)
+        require_semidefinite(pencil.gram - pencil.weights * written.lower, block.congruence)
+    require_attained(pencils, witness, written.upper)
+    if tolerance is not None:
+        require_bounds_in_box(m, dim, tolerance, written, Bounds(lower, upper))
+        described += f", and for {moment_box.in_words(tolerance)}"
 
     constant = paper_constant(determinants, dim) if named == "paper" else rational(named)
-    holds = verdict == "proved" and constant <= lower
+    # Any other list has its own C, for which the bound follows from its positive Hankel determinants.
+    holds = verdict == "proved" and constant <= (written.lower if named == "paper" else lower)
     fails = verdict == "refuted" and named != "paper" and constant > upper
     require(holds or fails, "the verdict does not follow from the bounds")
     sentence = (

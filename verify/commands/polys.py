@@ -1,14 +1,23 @@
 """`polys`: the orthonormal polynomials of a law, from its moments."""
 
+from __future__ import annotations
+
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from verify.commands.registry import Command
 from verify.commands.registry.requests import LawOptions
-from verify.results import Document, Finding, Result, Verdict, certificate, single_claim
-from verify.values import Lazy, Values
+from verify.maths import laws
+from verify.results import Cause, Document, Finding, Result, Verdict, certificate, single_claim
+from verify.values import Lazy, Values, scientific
 
 # Past this degree a formula is too long to read; `monic` and `norms_squared` still give P_n = p_n/√h_n.
 FORMULA_DEGREE = 20
+ROUNDED = (
+    "The moments are taken as rounded. A value with an exponent is right to within one unit in its last digit, "
+    "so 0e-15 is below 1e-15 in size. --tolerance 0 takes every digit of the moments as exact."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,27 +25,70 @@ class Request(LawOptions):
     degree: int = 4
 
 
+class Answer(NamedTuple):
+    finding: Finding
+    values: Document
+    claim: Callable[[], Document]  # of a certificate
+
+
 def run(request: Request) -> Result:
     distribution = request.distribution()
     degree = request.degree
-    family = distribution.family(degree)
-    values = {"hankel": family.hankel, "norms_squared": family.norms, "monic": Lazy(range(degree + 1), family.monic)}
+    in_box = distribution.family_in_box(degree)
+    answer = _exactly(distribution, degree) if in_box is None else _to_certain_digits(in_box)
+    notes = distribution.notes()
+    if in_box is not None:
+        notes.append(ROUNDED)
 
     def certify() -> Document:
-        return certificate("polys", distribution.certified(2 * degree) | {"degree": degree}, values, {})
+        return certificate("polys", distribution.certified(2 * degree) | {"degree": degree}, answer.claim(), {})
 
-    law = distribution.law or "the given moments"
-    finding = Finding(Verdict.PROVED, f"exact values for every degree up to {degree}, at {law}")
     says = "The polynomials P_n = p_n/√h_n are orthonormal, and h_n = D_n/D_(n−1)."
-    formulas = Lazy(range(min(degree, FORMULA_DEGREE) + 1), family.formula)
     return Result(
         id="polys",
-        claims=single_claim("orthonormal", says, finding),
+        claims=single_claim("orthonormal", says, answer.finding),
         instance=Values(distribution.instance | {"degree": degree}),
-        values=Values({"orthonormal": formulas} | values),
-        notes=tuple(distribution.notes()),
+        values=Values(answer.values),
+        notes=tuple(notes),
         certify=certify,
     )
+
+
+def _listed(family: laws.OrthogonalFamily) -> Document:
+    monic = Lazy(range(len(family.norms)), family.monic)
+    return {"hankel": family.hankel, "norms_squared": family.norms, "monic": monic}
+
+
+def _exactly(distribution: laws.Distribution, degree: int) -> Answer:
+    family = distribution.family(degree)
+    values = {
+        "orthonormal": Lazy(range(min(degree, FORMULA_DEGREE) + 1), family.formula),
+        **_listed(family),
+        "recurrence_a": Lazy(range(degree), family.recurrence_a),
+        "recurrence_b": Lazy(range(degree), family.recurrence_b),
+    }
+    law = distribution.law or "the given moments"
+    finding = Finding(Verdict.PROVED, f"exact values for every degree up to {degree}, at {law}")
+    return Answer(finding, values, lambda: _listed(family))
+
+
+def _to_certain_digits(family: laws.FamilyInBox) -> Answer:
+    certain = laws.certain_polynomials(family)
+    tolerance = scientific(family.box.tolerance)
+    values: Document = certain.values | {"certain_digits": certain.digits, "tolerance": tolerance}
+    values["orthonormal"] = values["orthonormal"][: FORMULA_DEGREE + 1]
+    lists = f"every list within a relative {tolerance} of the given moments"
+    if certain.safe_degree == family.degree:
+        digits = "exact values" if certain.digits is None else f"{certain.digits} or more certain digits"
+        finding = Finding(Verdict.PROVED, f"{digits} for every degree up to {family.degree}, at {lists}")
+    else:
+        values["highest_safe_degree"] = certain.safe_degree
+        scope = (
+            f"at degree {family.degree}, fewer than {laws.LEAST_DIGITS} digits are certain for {lists}; "
+            f"the highest safe degree is {certain.safe_degree}, and the values end there"
+        )
+        finding = Finding(Verdict.UNDECIDED, scope, cause=Cause.ROUNDING)
+    return Answer(finding, values, lambda: _listed(family.centre) | laws.certified_radii(family))
 
 
 COMMAND = Command(

@@ -2,20 +2,19 @@
 
 import difflib
 import re
+from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from flint import fmpq
 
+from verify import limits
 from verify.errors import InputError, quoted
 from verify.exact.rationals import rational
 from verify.inputs.numbers import parse_number
 from verify.inputs.source import Source, TableFormat
 from verify.maths.laws.distributions import Distribution
 from verify.maths.laws.families import FAMILIES, Law
-from verify.maths.laws.polynomials import orthogonal_family
-
-# Of a longer list than the job needs, this many Hankel determinants are tested.
-TESTED_DEGREE = 50
 
 
 def read_law(text: str) -> Distribution:
@@ -27,20 +26,24 @@ def read_moments(source: Source, how: TableFormat) -> Distribution:
     from verify.inputs.reader import read_table  # it imports numpy, which a named law does not need
 
     table = read_table(source, how, "numbers")
-    table.refuse_large_floats()
     cells = table.cells
+    written = table.written
     for counter in (0, 1):
         if cells.shape[1] == 2 and len(cells) > 1 and cells[:, counter].tolist() == list(range(len(cells))):
             cells = cells[:, [1 - counter]]
+            written = written[:, [1 - counter]]
     if 1 not in cells.shape:
         raise InputError(
             f"{table.source}: moments go in one row or one column, not {' by '.join(map(str, cells.shape))}"
         )
     moments = [rational(cell) for cell in cells.ravel().tolist()]
-    if moments[0] != 1:
-        raise InputError(f"{table.source}: no density has these moments: the list starts at m_0, which must be 1")
-    orthogonal_family(moments[: 2 * min((len(moments) - 1) // 2, TESTED_DEGREE) + 1])
-    return Distribution(listed=moments, read=table.summary())
+
+    @cache
+    def tolerance(top: int) -> fmpq:
+        needed = replace(table, written=written.ravel()[: top + 1])
+        return needed.tolerance(how.tolerance, limits.PLACES_IN_A_MOMENT)
+
+    return Distribution(listed=moments, read=table.summary(), tolerance=tolerance)
 
 
 def parse_law(text: str) -> Law:

@@ -11,8 +11,8 @@ from itertools import pairwise, product
 from verify import exact, limits
 from verify.maths import laws, tensors
 from verify.results import Document, Role
-from verify.statements.declaring.claims import Comparison, Statement, compare
-from verify.statements.declaring.laws import TensorLaw, TensorLawOptions, tensor_laws
+from verify.statements.declaring.claims import Comparison, compare
+from verify.statements.declaring.laws import LawStatement, TensorLaw, TensorLawOptions, tensor_laws
 
 # Pairs (α, β) are multiplied out in as many coordinates as give at most this many exponents.
 MOST_EXPONENTS = 21
@@ -40,10 +40,15 @@ class At(TensorLaw):
 
     def values(self) -> Document:
         alphas = tensors.exponents(self.dim, self.order)
-        return {"coefficients": [{"alpha": a, "squared": laws.product_norm(self.family, a)} for a in alphas]}
+        return {"coefficients": [{"alpha": a, "squared": self._squared(a)} for a in alphas]} | self.tolerance
+
+    def _squared(self, alpha: tensors.Alpha) -> exact.fmpq | str:
+        if self.in_box is None:
+            return laws.product_norm(self.family, alpha)
+        return laws.certain_text(self.in_box.product_norm(alpha))
 
 
-STATEMENT = paper = Statement(
+STATEMENT = paper = LawStatement(
     id="lemma_5_3",
     title="Lemma 5.3",
     says="Among the P_α with |α| = ℓ, a monomial of degree ℓ is orthogonal to all but its own.",

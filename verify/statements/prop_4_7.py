@@ -13,14 +13,16 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
-from verify import exact, inputs
+from verify import exact, inputs, limits
 from verify.errors import InputError
 from verify.inputs.source import Source
 from verify.maths import laws, tensors
 from verify.results import Cause, Document, Finding, Role, Verdict
 from verify.statements import examples
-from verify.statements.declaring.claims import Comparison, Statement, compare
-from verify.statements.declaring.laws import LawAndShape, TensorLaw, TensorLawOptions, tensor_laws
+from verify.statements.declaring.claims import Comparison, compare
+from verify.statements.declaring.laws import LawAndShape, LawStatement, TensorLaw, TensorLawOptions, tensor_laws
+
+EVERY_LIST = "every list within the tolerance"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,8 +39,9 @@ class At(TensorLaw):
     seed: int
 
     def __post_init__(self) -> None:
-        self.bound = laws.SecondMomentBound(self.distribution, self.dim, self.order)
-        self.family = self.bound.family
+        limits.require_at_most(self.order, limits.SECOND_MOMENT_ORDER, "the order")
+        self.bound = laws.SecondMomentBound(self.distribution, self.family, self.dim)
+        self.rounded = None if self.in_box is None else laws.BoundInBox(self.bound, self.in_box)
         if self.tensor is not None and self.constant is None and self.bound.written_power < self.dim:
             raise InputError("too large: C^d has too many digits to show for a tensor; give a --constant")
 
@@ -64,18 +67,41 @@ class At(TensorLaw):
         sides = {"second_moment": found.second_moment, "norm_squared": found.norm_squared}
         return Finding(Verdict.REFUTED, "false for the witness tensor", found.tensor.to_json() | sides)
 
+    def holds_with_own(self, constant: exact.fmpq) -> Finding:
+        """For C^d or B, of which each list of moments has its own. `constant` is that of the list as written."""
+        found = self.holds_with(constant)
+        if self.rounded is None:
+            return found
+        if found.verdict is not Verdict.PROVED:
+            return Finding(Verdict.UNDECIDED, "not shown for the list as written", cause=Cause.OUT_OF_REACH)
+        # Every list has positive Hankel determinants, and these two constants need no more (proofs/prop_4_7.md).
+        return Finding(Verdict.PROVED, f"every symmetric tensor, and {EVERY_LIST} with its own constant")
+
+    def holds_with_given(self, constant: exact.fmpq) -> Finding:
+        if self.rounded is None:
+            return self.holds_with(constant)
+        if constant <= self.rounded.lower:
+            return Finding(Verdict.PROVED, f"every symmetric tensor, and {EVERY_LIST}")
+        found = self.rounded.violation(constant)
+        if found is None:
+            scope = "the given constant lies between the bounds on the best one that the tolerance allows"
+            return Finding(Verdict.UNDECIDED, scope, cause=Cause.ROUNDING)
+        most = self.rounded.second_moment_at_most(found.second_moment)
+        sides = {"second_moment_at_most": most, "norm_squared": found.norm_squared}
+        return Finding(
+            Verdict.REFUTED, f"false for the witness tensor and {EVERY_LIST}", found.tensor.to_json() | sides
+        )
+
     def values(self) -> Document:
+        values = (self.rounded or self.bound).values() | self.tolerance
         if self.tensor is None:
-            return self.bound.values()
+            return values
         left = laws.second_moment(self.family, self.tensor.polynomial())
         norm = exact.fmpq(self.tensor.norm_squared())
-        constant = self.bound.paper_constant if self.constant is None else self.constant
-        right = constant * norm
-        sides = {"second_moment": left, "norm_squared": norm, "bound": right, "tensor_meets_bound": left >= right}
-        return self.bound.values() | sides
+        return values | (self.rounded or self.bound).sides(left, norm, self.constant)
 
     def certificate(self) -> Document:
-        return self.bound.certificate(self.constant)
+        return (self.rounded or self.bound).certificate(self.constant)
 
 
 def settings(request: Request) -> list[At]:
@@ -92,7 +118,7 @@ def settings(request: Request) -> list[At]:
     return [At(*instance, constant, tensor, request.seed) for instance in instances]
 
 
-STATEMENT = paper = Statement(
+STATEMENT = paper = LawStatement(
     id="prop_4_7",
     title="Proposition 4.7",
     says="The second moment of a measurement is at least C^d times the tensor's squared norm.",
@@ -101,6 +127,7 @@ STATEMENT = paper = Statement(
     request=Request,
     settings=settings,
     certifies=True,
+    exact_only=("sharp",),
 )
 SAMPLES = "seeded tensors in at most 3 coordinates, entry by entry"
 
@@ -115,7 +142,7 @@ def given_constant(request: Request) -> bool:
 
 @paper.decided("E⟨T, X^⊗ℓ⟩² ≥ C^d·‖T‖².", role=Role.RESULT, when=papers_constant)
 def bound(at: At) -> Finding:
-    found = at.holds_with(at.bound.paper_constant)
+    found = at.holds_with_own(at.bound.paper_constant)
     if found.verdict is Verdict.REFUTED and at.bound.written_power < at.dim:
         return Finding(
             Verdict.UNDECIDED, "C^d has too many digits to compare with the best constant", cause=Cause.OUT_OF_REACH
@@ -125,7 +152,7 @@ def bound(at: At) -> Finding:
 
 @paper.decided("E⟨T, X^⊗ℓ⟩² ≥ c·‖T‖² for the given c.", role=Role.RESULT, when=given_constant)
 def constant(at: At) -> Finding:
-    return at.holds_with(at.constant)
+    return at.holds_with_given(at.constant)
 
 
 @paper.checked(
@@ -214,7 +241,7 @@ def frobenius_norm(at: At) -> Iterator[Comparison]:
     when=papers_constant,
 )
 def dimension_free(at: At) -> Finding:
-    return at.holds_with(at.bound.dimension_free_constant)
+    return at.holds_with_own(at.bound.dimension_free_constant)
 
 
 @paper.proved(

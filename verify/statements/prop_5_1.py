@@ -15,8 +15,8 @@ from verify import exact, inputs, limits
 from verify.commands.registry.requests import LawOptions
 from verify.maths import laws, tensors
 from verify.results import Document, Role
-from verify.statements.declaring.claims import Comparison, Setting, Statement, compare
-from verify.statements.declaring.laws import DEFAULT_LAWS
+from verify.statements.declaring.claims import Comparison, compare
+from verify.statements.declaring.laws import DEFAULT_LAWS, LawSetting, LawStatement
 
 DEFAULT_DEGREE = 6
 
@@ -28,16 +28,18 @@ class Request(LawOptions):
 
 
 @dataclass
-class At(Setting):
-    distribution: laws.Distribution
+class At(LawSetting):
     degree: int
     seed: int
 
     def __post_init__(self) -> None:
         limits.require_at_most(self.degree, limits.DETERMINANT_DEGREE, "the degree", "polys goes much further")
-        self.family = self.distribution.family(self.degree)
         self.moments = self.family.moments
         self.degrees = range(self.degree + 1)
+
+    @property
+    def top_degree(self) -> int:
+        return self.degree
 
     @property
     def instance(self) -> Document:
@@ -57,10 +59,10 @@ class At(Setting):
         return [[tensors.dot(self.D_of_x[n], self.moments[k : k + n + 1]) for k in range(n + 1)] for n in self.degrees]
 
     def values(self) -> Document:
-        return {"hankel": self.family.hankel, "norms_squared": self.family.norms}
-
-    def notes(self) -> list[str]:
-        return self.distribution.notes()
+        if self.in_box is None:
+            return {"hankel": self.family.hankel, "norms_squared": self.family.norms}
+        hankel = list(map(laws.certain_text, self.in_box.hankel))
+        return {"hankel": hankel, "norms_squared": list(map(laws.certain_text, self.in_box.norms))} | self.tolerance
 
 
 def settings(request: Request) -> list[At]:
@@ -70,7 +72,7 @@ def settings(request: Request) -> list[At]:
     return [At(law, degree, request.seed) for law in distributions]
 
 
-STATEMENT = paper = Statement(
+STATEMENT = paper = LawStatement(
     id="prop_5_1",
     title="Proposition 5.1",
     says="Determinants of the moments give the orthonormal polynomials of a law.",

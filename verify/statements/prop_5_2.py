@@ -9,9 +9,9 @@ from itertools import product
 
 from verify import limits
 from verify.maths import laws, tensors
-from verify.results import Role
-from verify.statements.declaring.claims import Comparison, Statement, compare
-from verify.statements.declaring.laws import TensorLaw, TensorLawOptions, tensor_laws
+from verify.results import Document, Role
+from verify.statements.declaring.claims import Comparison, compare
+from verify.statements.declaring.laws import LawStatement, TensorLaw, TensorLawOptions, tensor_laws
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,8 +26,11 @@ class At(TensorLaw):
     def __post_init__(self) -> None:
         limits.require_at_most(self.order, limits.DETERMINANT_DEGREE, "the order")
 
+    def values(self) -> Document:
+        return self.tolerance
 
-STATEMENT = paper = Statement(
+
+STATEMENT = paper = LawStatement(
     id="prop_5_2",
     title="Proposition 5.2",
     says="The products P_α are an orthonormal basis of the square-integrable functions.",

@@ -13,8 +13,8 @@ from verify import exact, limits
 from verify.maths import laws, measurement, tensors
 from verify.results import Document, Role
 from verify.statements import examples
-from verify.statements.declaring.claims import Comparison, Statement, compare
-from verify.statements.declaring.laws import TensorLaw, TensorLawOptions, tensor_laws
+from verify.statements.declaring.claims import Comparison, compare
+from verify.statements.declaring.laws import LawStatement, TensorLaw, TensorLawOptions, tensor_laws
 
 # By default part (b) is built on N* − 1 rows, but on no more than this many: the tensor's digits grow with N².
 DEFAULT_SAMPLES = 100
@@ -76,15 +76,19 @@ class At(TensorLaw):
         return tensors.network(self.order, [*self.teacher.terms, *scaled]).normalised()
 
     def values(self) -> Document:
+        risk = self.scale**2 * self.unit_risk
+        if self.in_box is not None:
+            risk = laws.certain_text(self.in_box.second_moment(risk, self.dim))
         return {
             "unstructured": self.entries,
             "samples": self.samples,
             "lambda": self.scale,
-            "population_risk": self.scale**2 * self.unit_risk,
+            "population_risk": risk,
             "design": [measurement.exact_row(row) for row in self.rows],
             "teacher": self.teacher.to_json(),
             "kernel_tensor": self.invisible.to_json()["entries"],
             "terms": self.powers.to_json(),
+            **self.tolerance,
         }
 
     def notes(self) -> list[str]:
@@ -102,7 +106,7 @@ def settings(request: Request) -> list[At]:
     return [At(*instance, request) for instance in tensor_laws(request, given=given)]
 
 
-STATEMENT = paper = Statement(
+STATEMENT = paper = LawStatement(
     id="thm_2_3",
     title="Theorem 2.3",
     says="Least squares over all symmetric tensors recovers from N* samples, and fails badly with fewer.",

@@ -1,4 +1,10 @@
 from .bound import SecondMomentBound as SecondMomentBound
+from .bound_in_box import BoundInBox as BoundInBox
+from .boxes import FamilyInBox as FamilyInBox
+from .certain import LEAST_DIGITS as LEAST_DIGITS
+from .certain import certain_polynomials as certain_polynomials
+from .certain import certain_text as certain_text
+from .certain import certified_radii as certified_radii
 from .determinants import determinant_polynomial as determinant_polynomial
 from .determinants import hankel_determinant as hankel_determinant
 from .distributions import Distribution as Distribution

@@ -15,6 +15,7 @@ from verify.maths.laws.blocks import Block, symmetry_blocks
 from verify.maths.laws.distributions import Distribution
 from verify.maths.laws.eigenvalues import LeastEigenvalue, NoneBelow, decide_lower_bound, least_eigenvalue
 from verify.maths.laws.orbits import OrbitTensor
+from verify.maths.laws.polynomials import OrthogonalFamily
 from verify.results import Document, certificate
 from verify.values import to_decimal
 
@@ -37,12 +38,11 @@ class Violation:
 class SecondMomentBound:
     """The bound for one law, dimension d and order ℓ. `paper_base` is the paper's C."""
 
-    def __init__(self, distribution: Distribution, dim: int, order: int) -> None:
-        limits.require_at_most(order, limits.SECOND_MOMENT_ORDER, "the order")
+    def __init__(self, distribution: Distribution, family: OrthogonalFamily, dim: int) -> None:
         self.distribution = distribution
+        self.family = family
         self.dim = dim
-        self.order = order
-        self.family = distribution.family(order)
+        self.order = len(family.norms) - 1
         hankel = self.family.hankel
         self.paper_base = min(hankel) / max(*hankel, 1)
         self.written_power = _writable_power(self.paper_base, dim)
@@ -55,13 +55,7 @@ class SecondMomentBound:
 
     @cached_property
     def dimension_free_constant(self) -> fmpq:
-        """B, the least ℓ!·∏ h_p/p! over the partitions of ℓ."""
-        factors = [norm / math.factorial(part) for part, norm in enumerate(self.family.norms)]
-        # least[n] is the least product over the partitions of n.
-        least = [fmpq(1)]
-        for total in range(1, self.order + 1):
-            least.append(min(factors[part] * least[total - part] for part in range(1, total + 1)))
-        return math.factorial(self.order) * least[-1]
+        return dimension_free(self.family.norms)
 
     @cached_property
     def blocks(self) -> list[Block]:
@@ -104,6 +98,12 @@ class SecondMomentBound:
             "sharp_over_dimension_free": _approximate_ratio(self.sharp.lower, self.dimension_free_constant),
         }
 
+    def sides(self, second_moment: fmpq, norm: fmpq, constant: fmpq | None) -> dict[str, Any]:
+        """Both sides of the bound for one tensor, with the user's constant or else the paper's."""
+        bound = (self.paper_constant if constant is None else constant) * norm
+        meets = second_moment >= bound
+        return {"second_moment": second_moment, "norm_squared": norm, "bound": bound, "tensor_meets_bound": meets}
+
     def certificate(self, constant: fmpq | None) -> Document:
         """For the user's constant, or else for the paper's; either way it encloses the sharp constant."""
         decided = self.paper_constant if constant is None else constant
@@ -134,6 +134,17 @@ class SecondMomentBound:
             return replace(sharp, lower=constant, proofs=found.proofs)
         quotient = found.second_moment / found.norm_squared
         return replace(sharp, upper=quotient, index=found.index, vector=found.vector)
+
+
+def dimension_free(norms: list[fmpq]) -> fmpq:
+    """B, the least ℓ!·∏ h_p/p! over the partitions of ℓ, from h_0, …, h_ℓ."""
+    order = len(norms) - 1
+    factors = [norm / math.factorial(part) for part, norm in enumerate(norms)]
+    # least[n] is the least product over the partitions of n.
+    least = [fmpq(1)]
+    for total in range(1, order + 1):
+        least.append(min(factors[part] * least[total - part] for part in range(1, total + 1)))
+    return math.factorial(order) * least[-1]
 
 
 def _writable_power(base: fmpq, dim: int) -> int:

@@ -1,21 +1,33 @@
-"""The moments m_n = E[X^n] of a law, as exact rationals."""
+"""The moments m_n = E[X^n] of a law, as exact rationals, or as the centre of a box if they were rounded."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from flint import fmpq
+
 from verify import limits
 from verify.errors import InputError
+from verify.maths.laws.boxes import FamilyInBox, MomentBox
 from verify.maths.laws.families import Law, Moments
 from verify.maths.laws.polynomials import OrthogonalFamily, orthogonal_family
 
 
+def _exact(_top: int) -> fmpq:
+    return fmpq(0)
+
+
 @dataclass(frozen=True)
 class Distribution:
-    """A named law, or any law with the `listed` moments. `read` says how that list was read."""
+    """A named law, or any law with the `listed` moments. `read` says how that list was read.
+
+    `tolerance(top)` is the relative uncertainty of m_0, …, m_top. Later moments have no part in it.
+    """
 
     law: Law | None = None
     listed: Moments = field(default_factory=list)
     read: dict[str, Any] = field(default_factory=dict)
+    tolerance: Callable[[int], fmpq] = _exact
 
     @property
     def instance(self) -> dict[str, Any]:
@@ -28,6 +40,8 @@ class Distribution:
         """The law as a certificate that uses m_0, …, m_top holds it."""
         if self.law is not None:
             return {"law": str(self.law)}
+        if tolerance := self.tolerance(top):
+            return {"moments": self.moments(top), "tolerance": tolerance}
         return {"moments": self.moments(top)}
 
     def moments(self, top: int) -> Moments:
@@ -43,7 +57,16 @@ class Distribution:
             raise InputError(
                 f"too few moments: m_0 to m_{top} are needed, and the list ends at m_{len(self.listed) - 1}"
             )
-        return self.listed[: top + 1]
+        if abs(self.listed[0] - 1) > self.tolerance(top) * abs(self.listed[0]):
+            raise InputError("no density has these moments: the list starts at m_0, which must be 1")
+        return [fmpq(1), *self.listed[1 : top + 1]]
+
+    def family_in_box(self, degree: int) -> FamilyInBox | None:
+        """None if the moments that this degree needs are exact."""
+        tolerance = self.tolerance(2 * degree)
+        if tolerance == 0:
+            return None
+        return FamilyInBox(MomentBox.of_rounded(self.moments(2 * degree), tolerance))
 
     def family(self, degree: int) -> OrthogonalFamily:
         return orthogonal_family(self.moments(2 * degree))

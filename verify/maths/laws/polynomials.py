@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 from operator import mul
+from typing import Any
 
 from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
 
@@ -17,6 +18,8 @@ from verify import limits
 from verify.clock import progress
 from verify.errors import InputError
 from verify.exact.rationals import cleared, split_square
+
+NOT_POSITIVE = "no density has these moments: the Hankel determinant D_{} is not positive"
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,20 @@ class OrthogonalFamily:
         spread[n % 2 :: 2] = coefficients
         return spread
 
+    def recurrence_a(self, n: int) -> fmpq:
+        """a_n in p_{n+1} = (x − a_n)·p_n − b_n·p_{n−1}."""
+        if self.symmetric:
+            return fmpq(0)
+        return recurrence_centre(self._leading_terms(n), self._leading_terms(n + 1))
+
+    def recurrence_b(self, n: int) -> fmpq:
+        return self.norms[n] / self.norms[n - 1] if n > 0 else fmpq(1)
+
+    def _leading_terms(self, n: int) -> list[fmpq]:
+        """The last two coefficients of p_n, for a law that is not symmetric."""
+        multiple = self.packed[n]
+        return [fmpq(multiple[power], multiple[n]) for power in range(max(n - 1, 0), n + 1)]
+
     @cached_property
     def projections(self) -> list[list[fmpq]]:
         """projections[k][n] = E[X^k·p_n(X)], straight from the moments."""
@@ -59,6 +76,13 @@ class OrthogonalFamily:
         if scale and term_count > 1:
             return f"({polynomial}){scale}"
         return polynomial + scale
+
+
+def recurrence_centre(current: Sequence[Any], following: Sequence[Any]) -> Any:
+    """a_n, from the coefficients of x^n in p_{n+1} = (x − a_n)·p_n − b_n·p_{n−1}. They are rationals or balls."""
+    if len(current) == 1:
+        return -following[-2]
+    return current[-2] - following[-2]
 
 
 def _polynomial_text(coefficients: Sequence[fmpz]) -> str:
@@ -102,6 +126,14 @@ def _dot(coefficients: Sequence[fmpz | fmpq], moments: Sequence[fmpz | fmpq]) ->
 
 def orthogonal_family(moments: Sequence[fmpq]) -> OrthogonalFamily:
     """p_0, …, p_n from m_0, …, m_2n."""
+    family = family_while_positive(moments)
+    if family.norms[-1] <= 0:
+        raise InputError(NOT_POSITIVE.format(len(family.norms) - 1))
+    return family
+
+
+def family_while_positive(moments: Sequence[fmpq]) -> OrthogonalFamily:
+    """The same, but it ends with the first p_n whose h_n is not positive."""
     degree = len(moments) // 2
     symmetric = not any(moments[1::2])
     scaled_moments, scale = cleared(moments[::2] if symmetric else moments)
@@ -116,10 +148,8 @@ def orthogonal_family(moments: Sequence[fmpq]) -> OrthogonalFamily:
         # paired = scale·E[X^n·current], which gives h_n = E[X^n·p_n].
         first_moment = (n + 1) // 2 if symmetric else n
         paired = _dot(coefficients, scaled_moments[first_moment:])
-        if paired <= 0:
-            raise InputError(f"no density has these moments: the Hankel determinant D_{n} is not positive")
         norms.append(fmpq(paired, scale * leading))
-        if n == degree:
+        if n == degree or paired <= 0:
             break
         progress("orthogonal polynomials", (n / degree) ** 3)
         _require_short_coefficients(leading, degree)

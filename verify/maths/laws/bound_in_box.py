@@ -1,0 +1,100 @@
+"""The constants of Proposition 4.7 for every list in a box of moments, from those of its centre."""
+
+from functools import cached_property
+from itertools import accumulate
+from operator import mul
+from typing import Any
+
+from flint import arb, fmpq
+
+from verify.exact.balls import lower_end
+from verify.exact.digits import certain_text
+from verify.exact.rationals import round_decimal
+from verify.maths.laws.bound import SecondMomentBound, Violation, dimension_free
+from verify.maths.laws.boxes import FamilyInBox
+from verify.results import Document
+from verify.values import plain
+
+_BOUND_DIGITS = 14
+
+
+class BoundInBox:
+    """`lower` ≤ the best constant ≤ `upper`, for every list. Each of them has positive Hankel determinants."""
+
+    def __init__(self, centre: SecondMomentBound, family: FamilyInBox) -> None:
+        self.centre = centre
+        self.family = family
+        with family.box.precision():
+            least, most = family.stretch(centre.dim)
+            self._least = lower_end(least)
+            self._most = -lower_end(-most)
+            lows, highs = family.norm_ends()
+            # B rises with each h_n.
+            self._free_low = dimension_free([lower_end(low) for low in lows])
+            self._free_high = dimension_free([-lower_end(-high) for high in highs])
+
+    @cached_property
+    def lower(self) -> fmpq:
+        """Each list's own B is a lower bound too, and often the better one."""
+        return round_decimal(max(self._least * self.centre.sharp.lower, self._free_low), _BOUND_DIGITS, up=False)
+
+    @cached_property
+    def upper(self) -> fmpq:
+        return round_decimal(self._most * self.centre.sharp.upper, _BOUND_DIGITS, up=True)
+
+    def violation(self, constant: fmpq) -> Violation | None:
+        """A tensor that breaks the bound for every list, if the constant is above `upper`."""
+        return self.centre.violation(constant / self._most) if constant > self.upper else None
+
+    def second_moment_at_most(self, at_centre: fmpq) -> fmpq:
+        return self._most * at_centre
+
+    def paper_constant(self, power: int) -> arb:
+        """C^power."""
+        with self.family.box.precision():
+            lows, highs = (list(accumulate(ends, mul)) for ends in self.family.norm_ends())
+            least = min(low.lower() for low in lows) / max(high.upper() for high in highs)
+            most = min(high.upper() for high in highs) / max(low.lower() for low in lows)
+            return (least**power).union(most**power)
+
+    def values(self) -> dict[str, Any]:
+        with self.family.box.precision():
+            free = arb(self._free_low).union(arb(self._free_high))
+        return {
+            "paper_base": certain_text(self.paper_constant(1)),
+            "paper_constant": certain_text(self.paper_constant(self.centre.dim)),
+            "dimension_free_constant": certain_text(free),
+            "sharp_lower": self.lower,
+            "sharp_upper": self.upper,
+            "sharp_over_paper": self._sharp_over(self.paper_constant(self.centre.dim)),
+            "sharp_over_dimension_free": self._sharp_over(free),
+        }
+
+    def _sharp_over(self, constant: arb) -> str | None:
+        """None if the box is too wide to give a digit of the ratio."""
+        with self.family.box.precision():
+            ratio = arb(self.lower).union(arb(self.upper)) / constant
+        return certain_text(ratio) if ratio.is_finite() and ratio > 0 else None
+
+    def sides(self, at_centre: fmpq, norm: fmpq, constant: fmpq | None) -> dict[str, Any]:
+        """Both sides of the bound for one tensor. Whether it meets the bound is None if the box leaves that open."""
+        meets = None
+        if constant is None or max(self._least * at_centre, self.lower * norm) >= constant * norm:
+            meets = True
+        elif self._most * at_centre < constant * norm:
+            meets = False
+        with self.family.box.precision():
+            bound = certain_text(self.paper_constant(self.centre.dim) * norm) if constant is None else constant * norm
+        second_moment = certain_text(self.family.second_moment(at_centre, self.centre.dim))
+        return {"second_moment": second_moment, "norm_squared": norm, "bound": bound, "tensor_meets_bound": meets}
+
+    def certificate(self, constant: fmpq | None) -> Document:
+        """That of the centre, with the bounds for the box in its claim and its own bounds as evidence."""
+        # A given constant is decided by the bounds for the box, so the centre is asked about one that always holds.
+        document = self.centre.certificate(None if constant is None else fmpq(0))
+        claim = document["claim"]
+        document["evidence"]["as_written"] = {key: claim[key] for key in ("sharp_lower", "sharp_upper")}
+        claim |= plain({"sharp_lower": self.lower, "sharp_upper": self.upper})
+        if constant is not None:
+            claim |= plain({"constant": constant, "verdict": "proved" if constant <= self.lower else "refuted"})
+        return document
