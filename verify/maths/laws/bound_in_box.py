@@ -8,7 +8,7 @@ from typing import Any
 from flint import arb, fmpq
 
 from verify.exact.balls import lower_end
-from verify.exact.digits import certain_text
+from verify.exact.digits import certain_digits, certain_text
 from verify.exact.rationals import round_decimal
 from verify.maths.laws.bound import SecondMomentBound, Violation, dimension_free
 from verify.maths.laws.boxes import FamilyInBox
@@ -74,7 +74,9 @@ class BoundInBox:
         """None if the box is too wide to give a digit of the ratio."""
         with self.family.box.precision():
             ratio = arb(self.lower).union(arb(self.upper)) / constant
-        return certain_text(ratio) if ratio.is_finite() and ratio > 0 else None
+        if not ratio.is_finite() or certain_digits(ratio).significant == 0:
+            return None
+        return certain_text(ratio)
 
     def sides(self, at_centre: fmpq, norm: fmpq, constant: fmpq | None) -> dict[str, Any]:
         """Both sides of the bound for one tensor. Whether it meets the bound is None if the box leaves that open."""
