@@ -1,6 +1,8 @@
 """The examples in the manual run, and print what it shows. A line may end in …, and a line of … stands for any."""
 
+import dataclasses
 import doctest
+import math
 import re
 import shlex
 import shutil
@@ -9,8 +11,10 @@ import sys
 
 import pytest
 from conftest import ROOT
+from flint import fmpq
 
 import verify
+from verify.checker import laws as checker_laws
 from verify.maths.laws import families
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -67,6 +71,23 @@ def test_the_example_law(monkeypatch):
     for a in ("1/2", "3"):
         power, beta = (verify.polys(law=law) for law in (f"power({a})", f"beta({a},1)"))
         assert (dict(power.values), bool(power.notes)) == (dict(beta.values), a == "1/2")
+
+
+def test_a_law_with_no_arguments_needs_only_its_two_entries(monkeypatch):
+    def moment(n):
+        return fmpq(0) if n % 2 else fmpq(math.comb(n, n // 2), 2**n)
+
+    arcsine = dataclasses.replace(
+        families.FAMILIES["normal"],
+        defaults={},
+        allows=families.always,
+        moments=lambda top: list(map(moment, range(top + 1))),
+    )
+    monkeypatch.setitem(families.FAMILIES, "arcsine", arcsine)
+    monkeypatch.setitem(checker_laws.LAWS, "arcsine", checker_laws.Law(0, families.always, moment))
+    result = verify.polys(law="arcsine", degree=3, certificate=True)
+    assert result.values["monic"][3] == ["0", "-3/4", "0", "1"]  # Chebyshev's
+    assert verify.check(result.certificate)[0].problems == ()
 
 
 def test_the_example_command_needs_one_file(tmp_path):

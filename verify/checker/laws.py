@@ -94,9 +94,9 @@ def moments(given: str | list[Json], top: int) -> tuple[Moments, str]:
     name, *written = re.split(r"[(,]", given.removesuffix(")"))
     require(name in LAWS and given.endswith(")"), "the law is unknown")
     law = LAWS[name]
-    arguments = listing(written, rational, law.arguments)
+    arguments = listing([] if written == [""] else written, rational, law.arguments)
     require(law.allows(*arguments), "the law's arguments give no density")
-    bits = max(argument.height_bits() for argument in arguments)
+    bits = max((argument.height_bits() for argument in arguments), default=0)
     require(top * bits <= limits.MOMENT_BITS, "the moments are too large to check")
     return [law.moment(n, *arguments) for n in range(top + 1)], f"the law {name}({','.join(map(brief, arguments))})"
 

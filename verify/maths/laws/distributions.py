@@ -48,7 +48,7 @@ class Distribution:
         """m_0, …, m_top."""
         if self.law is not None:
             arguments = self.law.arguments
-            bits = max(argument.height_bits() for argument in arguments)
+            bits = max((argument.height_bits() for argument in arguments), default=0)
             # m_n has about n·bits bits, and a decimal digit holds about 3 of them.
             digits = bits * top * top // 6
             limits.require_at_most(digits, limits.POLYNOMIAL_DIGITS, "the digits of the moments")
