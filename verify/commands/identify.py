@@ -32,16 +32,22 @@ def run(request: Request) -> Result:
     design = request.design()
     question = identify.Question(design, request.order, request.rank, seed=request.seed)
     finding = identify.decide(question, request.route)
+    values: dict[str, Any] = {"route": str(finding.route)}
+    if design.tolerance:
+        values["tolerance"] = design.tolerance
+        finding = identify.guarded(question, finding)
     if finding.verdict is Verdict.PROVED:
         where = f"on these {design.samples:,} vectors, at d={design.dim} and order {request.order}"
         scope = f"all real tensors of rank at most {request.rank}, {where}: {finding.scope}"
+    elif finding.verdict is Verdict.REFUTED and design.tolerance:
+        scope = f"for the numbers as written, {finding.scope}"
     else:
         scope = finding.scope + _advice(request, finding)
     return Result(
         id="identify",
         claims=single_claim("identifies", _CLAIM, replace(finding, scope=scope)),
         instance=Values(design.instance | {"order": request.order, "rank": request.rank}),
-        values=Values({"route": str(finding.route)} | finding.values),
+        values=Values(values | finding.values),
         certify=lambda: question.certificate(finding),
     )
 
@@ -50,6 +56,8 @@ def _advice(request: Request, finding: Finding) -> str:
     """The option that might help, as the end of the finding's sentence."""
     if finding.verdict is not Verdict.UNDECIDED or finding.cause is Cause.TIMEOUT:
         return ""
+    if finding.cause is Cause.ROUNDING:
+        return "; --tolerance 0 takes every digit as exact"
     if request.route is not RouteName.AUTO:
         return "; leave out --route"
     if finding.cause is Cause.TOO_FEW_ROWS:

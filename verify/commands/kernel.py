@@ -1,6 +1,6 @@
 """`kernel`: the exact rank and kernel of a design's measurement matrix."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from verify.commands.registry import Command
@@ -29,6 +29,11 @@ def run(request: Request) -> Result:
         values["basis"] = Lazy(list(found.basis()), lambda row: measurement.exact_row(row.tolist()))
     scope = f"the exact rank for these {design.samples:,} vectors, at d={design.dim} and order {request.order}"
     finding = Finding(Verdict.PROVED, scope)
+    if design.tolerance:
+        finding = measurement.guarded_rank(design, request.order, found.rank, finding)
+        values |= {"tolerance": design.tolerance} | finding.values
+    if finding.verdict is Verdict.UNDECIDED:
+        finding = replace(finding, scope=f"{finding.scope}; --tolerance 0 takes every digit as exact")
     return Result(
         id="kernel",
         claims=single_claim("rank", "The measurement matrix has this rank over the rationals.", finding),

@@ -5,4 +5,5 @@ from .designs import random_design as random_design
 from .kernels import MeasurementRank as MeasurementRank
 from .kernels import kernel_tensor as kernel_tensor
 from .kernels import measurement_rank as measurement_rank
+from .lower_ranks import guarded_rank as guarded_rank
 from .matrices import exact_monomials as exact_monomials

@@ -8,25 +8,28 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from verify.exact.arrays import ExactArray, Positions, exact_product, holding, inner_powers, largest_entry
 from verify.exact.field import Field, Residues
 from verify.maths.tensors.indices import entry_count
 
-Entries = TypeVar("Entries", ExactArray, Residues)
+Entry = TypeVar("Entry", bound=np.generic)
 
 
-def monomials(rows: Entries, order: int, reduce: Callable[[Entries], object] | None = None) -> Entries:
-    """X^α for each row and each α in the usual order. `reduce` acts in place on the monomials of each degree."""
-    current = np.ones((len(rows), 1), dtype=rows.dtype)
+def monomials(
+    rows: NDArray[Entry], order: int, reduce: Callable[[NDArray[Entry]], object] | None = None, *, one: int = 1
+) -> NDArray[Entry]:
+    """X^α times `one`, for each row and each α in the usual order. `reduce` acts in place on each degree's."""
+    current = np.full((len(rows), 1), one, dtype=rows.dtype)
     for degree in range(1, order + 1):
-        current = rows.copy() if degree == 1 else _next_degree(rows, current, degree)
+        current = np.multiply(rows, current) if degree == 1 else _next_degree(rows, current, degree)
         if reduce is not None:
             reduce(current)
     return current
 
 
-def _next_degree(rows: Entries, lower: Entries, degree: int) -> Entries:
+def _next_degree(rows: NDArray[Entry], lower: NDArray[Entry], degree: int) -> NDArray[Entry]:
     """The monomials whose first variable is x_j are x_j times the last ones of the degree below."""
     dim = rows.shape[1]
     higher = np.empty((len(rows), entry_count(dim, degree)), dtype=rows.dtype)
