@@ -1,6 +1,7 @@
 """`identify` and `kernel` on rounded designs. What fails, and every rank, is known from an exact design."""
 
 import itertools
+import math
 from fractions import Fraction
 
 import numpy as np
@@ -68,11 +69,11 @@ DISGUISES = {
 FAILING = [
     ("hyperplane", 4, 2, 1, 20),
     ("hyperplane", 6, 3, 1, 9),
-    ("hyperplane", 3, 7, 2, 50),
+    ("hyperplane", 3, 5, 2, 50),
     ("signs", 4, 2, 1, 30),
     ("signs", 6, 4, 1, 20),
-    ("signs", 4, 3, 2, 40),
-    ("signs", 5, 5, 2, 60),
+    ("signs", 4, 3, 2, 60),
+    ("signs", 3, 5, 2, 30),
     ("split", 3, 4, 1, 30),
     ("split", 5, 2, 1, 10),
     ("split", 7, 2, 1, 14),
@@ -106,12 +107,12 @@ def largest_gap(networks, rows, order):
 
 
 @pytest.mark.parametrize(("kind", "dim", "order", "rank", "count"), FAILING)
-def test_a_failing_design_in_floats_is_never_proved(kind, dim, order, rank, count, seed=0):
-    generator = np.random.default_rng([seed, dim, order, count])
+def test_a_failing_design_in_floats_is_never_proved(kind, dim, order, rank, count):
+    generator = np.random.default_rng([0, dim, order, count])
     exact = exact_design(kind, generator, count, dim)
     for name, disguise in DISGUISES.items():
         rows = disguise(exact, generator)
-        result = identify(rows, order, rank, timeout=5)
+        result = identify(rows, order, rank)
         assert result.verdict != "proved", name
         if result.cause != "rounding":
             continue
@@ -127,8 +128,8 @@ def test_a_failing_design_in_floats_is_never_proved(kind, dim, order, rank, coun
     [(kind, dim, order, count) for kind, dim, order, _, count in FAILING]
     + [("collinear", 4, 3, 12), ("collinear", 30, 4, 40), ("cone", 3, 6, 40), ("signs", 7, 4, 300)],
 )
-def test_a_rank_that_rounding_raises_is_never_proved(kind, dim, order, count, seed=0):
-    generator = np.random.default_rng([seed, dim, order, count])
+def test_a_rank_that_rounding_raises_is_never_proved(kind, dim, order, count):
+    generator = np.random.default_rng([0, dim, order, count])
     exact = exact_design(kind, generator, count, dim)
     true_rank = kernel(exact, order).values["rank"]
     for name, disguise in DISGUISES.items():
@@ -168,10 +169,10 @@ def test_a_heptagon_has_rank_five_and_still_identifies_rank_one():
 
 @pytest.mark.parametrize("dtype", [np.float64, np.float32])
 @pytest.mark.parametrize(("dim", "order", "count"), [(2, 20, 22), (2, 40, 43), (3, 20, 235), (3, 12, 80), (5, 4, 72)])
-def test_generic_designs_stay_proved(dim, order, count, dtype, seed=0):
-    rows = np.random.default_rng([seed, order]).normal(size=(count, dim)).astype(dtype)
+def test_generic_designs_stay_proved(dim, order, count, dtype):
+    rows = np.random.default_rng([0, order]).normal(size=(count, dim)).astype(dtype)
     assert kernel(rows, order).verdict == "proved"
-    if count > 80 or dim != 3:
+    if count >= math.comb(dim + order - 1, order):
         assert identify(rows, order, order).verdict == "proved"
 
 
@@ -192,7 +193,7 @@ def test_no_design_is_robust_with_a_failing_one_within_the_tolerance(kind, dim, 
     for tolerance in (1e-4, 1e-11):
         moves = generator.choice([-0.999, 0.999], exact.shape) * tolerance
         rows = exact + moves * np.abs(exact).max(axis=1, keepdims=True)
-        assert identify(rows, order, rank, tolerance=tolerance, timeout=2).values.get("robust") is not True
+        assert identify(rows, order, rank, tolerance=tolerance).values["robust"] is False
         result = kernel(rows, order, tolerance=tolerance)
         assert not result.values["robust"] or result.values["rank"] == true_rank
 

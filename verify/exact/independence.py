@@ -20,12 +20,12 @@ def stay_independent(
     if B·w < unit·w for the positive `weights` w.
     """
     product = _product(inverse, centre)
-    defect = holding(product, largest_entry(product) + unit).copy()
-    defect[np.diag_indices(len(defect))] -= unit
+    defect = holding(product, largest_entry(product) + unit)
+    np.fill_diagonal(defect, np.subtract(defect.diagonal(), unit))
     column = weights[:, None]
     from_inverse = exact_product(np.abs(defect), column).astype(object)
     from_radius = exact_product(np.abs(inverse), exact_product(radius, column)).astype(object)
-    return bool((weights > 0).all() and (from_inverse + from_radius < unit * column.astype(object)).all())
+    return bool(weights.min() > 0 and (from_inverse + from_radius < unit * column.astype(object)).all())
 
 
 def _product(left: ExactArray, right: ExactArray) -> ExactArray:

@@ -79,7 +79,7 @@ def parallel_leaders(rows: FloatArray, tolerance: float) -> Positions:
     form = np.random.default_rng(0).normal(size=rows.shape[1])
     keys = np.abs(rows @ form) / np.linalg.norm(rows, axis=1)
     order = np.argsort(keys, kind="stable")
-    reach = 4 * tolerance * np.sqrt(len(form)) * np.linalg.norm(form)
+    reach = 4 * tolerance * np.sqrt(rows.shape[1]) * np.linalg.norm(form)
     starts = np.flatnonzero(np.diff(keys[order], prepend=-np.inf) > reach)
     ends = np.append(starts[1:], len(rows))
     is_shared = ends - starts > 1

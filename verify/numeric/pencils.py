@@ -123,7 +123,9 @@ def _polished(units: FloatArray, basis: FloatArray, mixes: FloatArray) -> FloatA
         shadows = units @ basis.T
         line = np.abs(shadows @ mixes.T).argmin(axis=1)
         own = mixes[line]
-        by_plane = (own[:, :, None] * units[:, None, :]).reshape(len(units), -1)
+        # The plane only turns. If it could shrink, that would be the least squares solution.
+        outside = units - shadows @ np.linalg.pinv(basis).T
+        by_plane = (own[:, :, None] * outside[:, None, :]).reshape(len(units), -1)
         by_angle = np.identity(len(mixes))[line] * (own[:, :1] * shadows[:, 1:] - own[:, 1:] * shadows[:, :1])
         step = np.linalg.lstsq(np.hstack([by_plane, by_angle]), (own * shadows).sum(axis=1), rcond=1e-9)[0]
         basis = basis - step[: basis.size].reshape(basis.shape)

@@ -4,7 +4,7 @@ A failure is found in floats. It only withholds the verdict, and one that is mis
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,6 +12,7 @@ import numpy as np
 
 from verify import costs, limits
 from verify.clock import checkpoint
+from verify.exact.arrays import Positions
 from verify.exact.cells import Cells
 from verify.maths.identify import routes, splits
 from verify.maths.identify.question import Question
@@ -105,18 +106,26 @@ class _Search:
         self.proof_work = proof_work
 
     def run(self) -> NearFailure | None:
-        steps: list[Callable[[], NearFailure | None]] = [self._in_hyperplane]
-        if not self.question.decided_by_span and self.question.dim > 1:
-            steps.append(self._with_parallel_rows)
-            if self.question.dim > 2:
-                steps += [self._in_pencil, self._on_zeros]
-        for step in steps:
+        for step in self._steps():
             if failure := step():
                 return failure
         return None
 
+    def _steps(self) -> Iterator[Callable[[], NearFailure | None]]:
+        question = self.question
+        yield self._in_hyperplane
+        if question.decided_by_span or question.dim == 1:
+            return
+        if question.dim == 2:
+            yield self._with_parallel_rows
+        elif len(self.distinct) < question.enough_rows:
+            yield from (self._with_parallel_rows, self._in_pencil, self._on_zeros)
+        else:
+            # With enough directions left, deciding them is slow, and seldom refutes.
+            yield from (self._in_pencil, self._on_zeros, self._with_parallel_rows)
+
     @cached_property
-    def leaders(self) -> np.ndarray:
+    def leaders(self) -> Positions:
         return near_rows.parallel_leaders(self.rows, self.reach)
 
     @cached_property
@@ -154,6 +163,8 @@ class _Search:
         kept = np.unique(self.leaders)
         if len(kept) == len(self.rows) or len(kept) > question.entries + question.enough_rows:
             return None
+        if len(kept) == question.count:
+            return None  # they are parallel as written, and the proof knew it
         cells = question.design.numbers
         fewer = Design(Cells(cells.raw[self.floats.numbers[kept]], cells.convert), {})
         finding = decide(Question(fewer, question.order, question.rank, seed=question.seed))

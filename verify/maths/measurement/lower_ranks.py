@@ -1,4 +1,4 @@
-"""A design within the tolerance whose measurement matrix has a lower rank. It is found in floats, and proves nothing."""
+"""A design within the tolerance whose measurement matrix has a lower rank. Floats find it, so it proves nothing."""
 
 from dataclasses import dataclass, replace
 
@@ -146,7 +146,8 @@ def _other_relation(rows: FloatArray, numbers: Positions, order: int, rank: int,
 def _among_some_rows(forms: Forms, numbers: Positions, rank: int, reach: float) -> LowerRank | None:
     """The rows that the near kernel of the Gram matrix involves may span few dimensions, and are then quick to test."""
     count = len(forms.rows)
-    values, vectors = np.linalg.eigh(forms.row_gram(count))
+    units = forms.units(forms.rows)
+    values, vectors = np.linalg.eigh(forms.gram(units, units))
     is_small = values <= forms.sensitivity(reach) ** 2 + count * forms.order * near_rows.EPSILON
     weights = np.linalg.norm(vectors[:, is_small], axis=1)
     some = np.flatnonzero(weights > _NEGLIGIBLE_WEIGHT * weights.max())

@@ -14,6 +14,7 @@ from verify.clock import checkpoint
 from verify.maths.measurement.matrices import monomials
 from verify.maths.tensors.indices import entry_count, exponents, multinomial
 from verify.numeric.arrays import FloatArray
+from verify.numeric.blocked import exceeds
 from verify.numeric.near_rows import EPSILON, column_sizes, largest_move, whitening
 
 _GAP = 8
@@ -72,13 +73,11 @@ class Forms:
         """About how far a row of the matrix can move."""
         return float(self.order * tolerance * np.linalg.norm(self.transform) / np.median(self.lengths))
 
-    def row_gram(self, count: int) -> FloatArray:
-        units = self.units(self.rows)[:count]
-        inner = units @ units.T
-        if self.order == 1:
-            return np.asarray(inner)
-        gram = inner * inner
-        for _ in range(self.order - 2):
+    def gram(self, left: FloatArray, right: FloatArray) -> FloatArray:
+        """The inner products of the matrix's rows, from those of the units."""
+        inner = left @ right.T
+        gram = inner.copy()
+        for _ in range(self.order - 1):
             gram *= inner
         return np.asarray(gram)
 
@@ -87,21 +86,14 @@ class Forms:
         size = min(len(self.rows), self.columns)
         suspicion = self.sensitivity(tolerance) * (2 if size <= _QUICK_SIZE else _SLOW_SUSPICION)
         shift = suspicion**2 + size * self.order * EPSILON
-        if _exceeds(self.row_gram(size), shift):
+        units = self.units(self.rows)
+        if exceeds(lambda start, stop: self.gram(units[start:size], units[start:stop]), size, shift):
             return True
-        if len(self.rows) <= size:
+        if len(units) <= size:
             return False
-        sample = self.matrix(self.units(self.rows)[:: max(len(self.rows) // (2 * size), 1)])
-        return _exceeds(sample.T @ sample, shift * len(sample) / size)
-
-
-def _exceeds(gram: FloatArray, shift: float) -> bool:
-    gram[np.diag_indices(len(gram))] -= shift
-    try:
-        np.linalg.cholesky(gram.T)
-    except np.linalg.LinAlgError:
-        return False
-    return True
+        sample = self.matrix(units[:: max(len(units) // (2 * size), 1)])
+        shift *= len(sample) / size
+        return exceeds(lambda start, stop: sample[:, start:].T @ sample[:, start:stop], size, shift)
 
 
 def find_drop(forms: Forms, tolerance: float, below: int) -> Drop | None:
@@ -124,7 +116,7 @@ def find_drop(forms: Forms, tolerance: float, below: int) -> Drop | None:
 
 
 def _drop_to(forms: Forms, rank: int, tolerance: float, metric: FloatArray) -> Drop | None:
-    """Newton's method: the forms of the near kernel, on the moved rows, must take values that other forms can cancel."""
+    """Newton's method: on the moved rows, the near kernel's forms must take values that other forms can cancel."""
     generator = np.random.default_rng(0)
     moved = forms.rows
     for step in range(_NEWTON_STEPS):

@@ -107,15 +107,15 @@ def _monomial_intervals(rows: FixedRows, order: int) -> tuple[ExactArray, ExactA
 
     def fixed_monomials(factors: ExactArray, carry: int) -> ExactArray:
         def rescale(products: ExactArray) -> None:
-            products += carry
-            products >>= rows.places
+            np.add(products, carry, out=products)
+            np.right_shift(products, rows.places, out=products)
 
         return monomials(factors, order, rescale, one=one)
 
     lower = fixed_monomials(np.abs(centres), 0)
     upper = fixed_monomials(np.abs(centres) + rows.radius, one - 1)
-    signs = monomials(np.where(centres < 0, -1, 1), order)
-    return signs * lower, upper - lower
+    signs = monomials(np.where(np.less(centres, 0), -1, 1), order)
+    return signs * lower, np.subtract(upper, lower)
 
 
 def _as_floats(fixed: ExactArray, places: int) -> FloatArray:
