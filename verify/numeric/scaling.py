@@ -11,8 +11,9 @@ from verify.numeric.arrays import FloatArray
 # Entries of up to this many bits need no balancing.
 _BALANCED_BITS = 8
 _BALANCING_ROUNDS = 4
-# An eigenvalue below this share of the largest is lost in rounding.
+# An eigenvalue or singular value below this share of the largest is lost in rounding.
 _LEAST_EIGENVALUE = 1e-15
+_LEAST_SINGULAR_VALUE = 1e-13
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +67,23 @@ def whiten(rows: FloatArray, order: int) -> Whitening:
     # Dividing by the geometric mean keeps the weights of the rows near 1.
     middle = float(np.exp(np.log(lengths).mean()))
     return Whitening(turned / lengths[:, None], transform / middle, (middle / lengths) ** order)
+
+
+def whiten_columns(rows: FloatArray, order: int) -> tuple[FloatArray, FloatArray]:
+    """Rows that favour no direction but keep their weights, and the matrix that takes the given rows to them.
+
+    They have one coordinate for each dimension that the given rows span.
+    """
+    largest = np.abs(rows).max(axis=0)
+    column_sizes = np.where(largest > 0, largest, 1.0)
+    basis, singular_values, axes = np.linalg.svd(rows / column_sizes, full_matrices=False)
+    spanned = singular_values > _LEAST_SINGULAR_VALUE * singular_values[0]
+    turned = basis[:, spanned]
+    lengths = np.linalg.norm(turned, axis=1)
+    typical_length = lengths.max() * np.mean((lengths / lengths.max()) ** (2 * order)) ** (1 / (2 * order))
+    factor = _radius(turned.shape[1], order) / typical_length
+    transform = axes[spanned].T * (factor / singular_values[spanned]) / column_sizes[:, None]
+    return turned * factor, transform
 
 
 def _radius(dim: int, order: int) -> float:
