@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verify.numeric.arrays import FloatArray
+from verify.numeric.descent import Data, root_mean_square
 
 # Entries of up to this many bits need no balancing.
 _BALANCED_BITS = 8
@@ -14,6 +15,9 @@ _BALANCING_ROUNDS = 4
 # An eigenvalue or singular value below this share of the largest is lost in rounding.
 _LEAST_EIGENVALUE = 1e-15
 _LEAST_SINGULAR_VALUE = 1e-13
+# A row's weight is (its share of the mean variance + this)^(−power). Both were tuned at N = 1.2rd.
+_LEAST_VARIANCE = 0.2
+_EVENING_POWER = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +88,17 @@ def whiten_columns(rows: FloatArray, order: int) -> tuple[FloatArray, FloatArray
     factor = _radius(turned.shape[1], order) / typical_length
     transform = axes[spanned].T * (factor / singular_values[spanned]) / column_sizes[:, None]
     return turned * factor, transform
+
+
+def evened(data: Data) -> Data:
+    """The same equations, with less weight on those with large labels.
+
+    An error in the vectors moves a label y by about |y|^(1 − 1/ℓ), so a few large labels would rule the residual.
+    """
+    variances = np.abs(data.y) ** (2 - 2 / data.order)
+    weights = (variances / variances.mean() + _LEAST_VARIANCE) ** -_EVENING_POWER
+    weights /= root_mean_square(weights * data.y)
+    return Data(data.x * weights[:, None] ** (1 / data.order), data.y * weights, data.order)
 
 
 def _radius(dim: int, order: int) -> float:

@@ -2,15 +2,17 @@
 
 A ridge on the vectors costs a term of size a about a^(2/ℓ), so it drives unneeded terms to zero. The search keeps
 adding spare terms, lets the ridge remove those that it can, and lowers the ridge as the residual falls. Spare terms
-open a way out of most local minima.
+open a way out of most local minima. Where equations are too scarce for that, the walks of `sampling` take over.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
 
+from verify.numeric import sampling
 from verify.numeric.arrays import FloatArray
-from verify.numeric.descent import TINY, Data, Fit, descend
+from verify.numeric.descent import TINY, Data, Fit, Linearisation, descend
+from verify.numeric.scaling import evened
 
 # A fit this close is a solution of the equations, or else off by a term too small for floats to see.
 NEAR_ZERO = 1e-11
@@ -30,6 +32,22 @@ _DEAD_SIZE = 0.01
 # A level that leaves more than this share of the error has stalled, and the ridge is halved.
 _STALLED = 0.7
 _SMALL_DIM = 12
+
+# With this many equations an unknown, a false minimum stays above the annealed error; with fewer, above the second.
+_AMPLE_ROWS = 2
+_CONVINCING_ERROR = 1e-4
+
+# A missing term must gain this many times what it would on noise, and all together must leave this share of the error.
+_GAIN_OVER_LUCK = 4
+_COMPLETED_SHARE = 0.01
+_MISSING_TERM_RIDGES = (0.15, 0.075)
+
+_WALKS = 4
+_SPARE_WALKING_TERMS = 3
+_LEAST_WALKING_DIM = 8
+# Rows times terms. Up to here the walks cost about as much as a few annealings.
+_MOST_WALKING_ENTRIES = 10_000
+_PATIENCE_AFTER_A_WALK = 0.03
 
 # Only a fit this close is worth narrowing.
 _NARROWING_ERROR = 1e-3
@@ -104,12 +122,80 @@ def _one_level(data: Data, fit: Fit, spares: int, strength: float, generator: np
 
 
 def candidates(data: Data, most: int, generator: np.random.Generator) -> Iterator[Fit]:
-    """Local minima of the plain residual with at most `most` terms, from one annealing; the likeliest first."""
-    fit = anneal(data, most, generator)
-    if fit.width == 0:
-        fit = random_terms(data, 1, 1, generator)
-    for width in _likely_widths(data, fit, most):
-        yield narrowed(data, descend(data, fit.first(width)))
+    """Local minima of the plain residual with at most `most` terms, from one annealing; the likeliest first.
+
+    A convincing one comes as soon as it is found. The others wait until the walks, if any, have found none either.
+    """
+    annealed = anneal(data, most, generator)
+    if annealed.width == 0:
+        annealed = random_terms(data, 1, 1, generator)
+    doubtful = []
+    convinced = False
+    for width in _likely_widths(data, annealed, most):
+        fit = narrowed(data, descend(data, annealed.first(width)))
+        if not convinced:
+            fit = _completed(data, fit, most, generator)
+        if _is_convincing(data, fit):
+            convinced = True
+            yield fit
+        else:
+            doubtful.append(fit)
+    if not convinced and _suits_walks(data, annealed, most):
+        yield from _from_walks(data, most, generator)
+    yield from doubtful
+
+
+def _is_convincing(data: Data, fit: Fit) -> bool:
+    """Closer than a false minimum comes, which is the closer the fewer equations are to spare."""
+    has_ample_rows = data.count > _AMPLE_ROWS * fit.unknowns
+    return fit.error < (_ANNEALED_ERROR if has_ample_rows else _CONVINCING_ERROR)
+
+
+def _completed(data: Data, fit: Fit, most: int, generator: np.random.Generator) -> Fit:
+    """The fit with the small terms that the ridge hid, if they remove nearly all of its error. Otherwise the fit."""
+    if data.ignored is not None:
+        return fit
+    wider = fit
+    while NEAR_ZERO <= wider.error < CLOSE and wider.width < most:
+        trial = descend(data, wider.joined(_largest_missing_term(data, wider, generator)), steps=_STEPS_WITH_A_RIDGE)
+        # Even on noise, d more unknowns remove about d of the equations to spare from the squared error.
+        share_by_luck = data.dim / max(data.count - wider.unknowns, 1)
+        if trial.error**2 >= wider.error**2 * max(1 - _GAIN_OVER_LUCK * share_by_luck, 0.25):
+            break
+        wider = trial
+    return narrowed(data, wider) if wider.error < _COMPLETED_SHARE * fit.error else fit
+
+
+def _largest_missing_term(data: Data, fit: Fit, generator: np.random.Generator) -> Fit:
+    """From a short annealing on the magnified residual. It has no term if none survives the ridge."""
+    residual = Linearisation(data, fit.vectors, fit.signs).residual
+    magnified = Data(data.x, -residual / fit.error, data.order)
+    found = random_terms(data, 0, 1, generator)
+    for strength in _MISSING_TERM_RIDGES:
+        found = _one_level(magnified, found, _SPARE_TERMS, strength, generator)
+    largest = found.first(1)
+    return Fit(largest.vectors * fit.error ** (1 / data.order), largest.signs)
+
+
+def _suits_walks(data: Data, annealed: Fit, most: int) -> bool:
+    """Walks help where the annealing ran short of equations. In few dimensions, annealing again is cheaper."""
+    is_short_of_rows = data.count < _AMPLE_ROWS * annealed.unknowns
+    is_affordable = data.count * (most + _SPARE_WALKING_TERMS) <= _MOST_WALKING_ENTRIES
+    is_hard = data.order > 2 and data.dim >= _LEAST_WALKING_DIM
+    return is_short_of_rows and is_affordable and is_hard and data.ignored is None
+
+
+def _from_walks(data: Data, most: int, generator: np.random.Generator) -> Iterator[Fit]:
+    """The convincing minima that the ends of the walks lead to."""
+    even = evened(data)
+    for end in sampling.walk(even, most + _SPARE_WALKING_TERMS, _WALKS, generator):
+        settled = _one_level(even, end, 0, _FIRST_RIDGE, generator)
+        if settled.width == 0:
+            continue
+        fit = descend(even, settled.first(most), patience=_PATIENCE_AFTER_A_WALK)
+        fit = _completed(even, fit, most, generator)
+        if _is_convincing(even, fit):
+            yield narrowed(data, descend(data, fit))
 
 
 def _likely_widths(data: Data, fit: Fit, most: int) -> list[int]:
