@@ -1,7 +1,5 @@
 """Plain least squares of a given width: every row counts alike, which is right for noise of one size in all labels."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from verify.numeric import search
@@ -9,8 +7,12 @@ from verify.numeric.arrays import FloatArray
 from verify.numeric.descent import Data, Fit, descend, root_mean_square
 from verify.numeric.scaling import whiten_columns
 
-_STARTS = 8
+# The starts end once several have reached the least error, to within this factor.
+_MOST_STARTS = 12
+_AGREEING_STARTS = 4
+_SAME_ERROR = 1.001
 _HOPS_A_START = 2
+_PATIENCE = 1e-4
 _FINAL_PATIENCE = 1e-9
 
 
@@ -34,23 +36,27 @@ def least_squares(x: FloatArray, y: FloatArray, order: int, width: int, generato
 
 def _best_minimum(data: Data, width: int, generator: np.random.Generator) -> Fit:
     minima = []
-    for fit in _minima(data, width, generator):
-        minima.append(fit)
-        if fit.error < search.NEAR_ZERO:
+    for _ in range(_MOST_STARTS):
+        minima.append(_from_one_start(data, width, generator))
+        least_error = min(fit.error for fit in minima)
+        agreeing = sum(fit.error <= least_error * _SAME_ERROR for fit in minima)
+        if least_error < search.NEAR_ZERO or agreeing >= _AGREEING_STARTS:
             break
     return min(minima, key=lambda fit: fit.error)
 
 
-def _minima(data: Data, width: int, generator: np.random.Generator) -> Iterator[Fit]:
-    for _ in range(_STARTS):
-        fit = _of_width(data, search.anneal(data, width, generator), width, generator)
-        yield fit
-        for _ in range(_HOPS_A_START):
-            fit = _of_width(data, search.hop(data, fit, generator), width, generator)
-            yield fit
+def _from_one_start(data: Data, width: int, generator: np.random.Generator) -> Fit:
+    best = _of_width(data, search.anneal(data, width, generator), width, generator)
+    for _ in range(_HOPS_A_START):
+        if best.error < search.NEAR_ZERO:
+            break
+        other = _of_width(data, search.hop(data, best, generator), width, generator)
+        best = min(best, other, key=lambda fit: fit.error)
+    return best
 
 
 def _of_width(data: Data, fit: Fit, width: int, generator: np.random.Generator) -> Fit:
+    """The minimum near the largest terms of the fit, with small random ones added if it has too few."""
     kept = fit.first(width)
     missing = search.random_terms(data, width - kept.width, fit.error / 10, generator)
-    return descend(data, kept.joined(missing), patience=1e-4)
+    return descend(data, kept.joined(missing), patience=_PATIENCE)

@@ -37,7 +37,8 @@ _FIRST_LENGTH = 0.5
 def walk(data: Data, width: int, walks: int, generator: np.random.Generator) -> list[Fit]:
     """Where each of several independent walks ends. They move together, in single precision; the order is at least 3."""
     shape = (walks, width, data.dim)
-    energy = _Energy(data, width)
+    signs = _signs(data, width, walks, generator)
+    energy = _Energy(data, signs)
     vectors = generator.standard_normal(shape, dtype=np.float32) * (_FIRST_LENGTH / math.sqrt(data.dim))
     velocities = np.zeros_like(vectors)
     # Uniform kicks of this range keep the variance of each velocity at 1.
@@ -52,8 +53,15 @@ def walk(data: Data, width: int, walks: int, generator: np.random.Generator) -> 
             velocities = (1 - _FRICTION) * velocities - lengths * gradient + kick
             velocities.clip(-_MOST_SPEED, _MOST_SPEED, out=velocities)
             vectors += lengths * velocities
-    signs = energy.signs.astype(float)
-    return [Fit(end.astype(float), signs, _LAST_NOISE) for end in vectors if np.isfinite(end).all()]
+    ends = [Fit(end, end_signs, _LAST_NOISE) for end, end_signs in zip(vectors.astype(float), signs)]
+    return [end for end in ends if np.isfinite(end.vectors).all()]
+
+
+def _signs(data: Data, width: int, walks: int, generator: np.random.Generator) -> FloatArray:
+    """By walk and term. At an even order no term can change its sign, so they follow the labels, with some scatter."""
+    positive_share = np.maximum(data.y, 0).sum() / np.abs(data.y).sum()
+    positives = np.rint(positive_share * width + generator.normal(size=(walks, 1))).clip(1, width - 1)
+    return np.where(np.arange(width) < positives, 1.0, -1.0)
 
 
 def _prior_stiffness(vectors: FloatArray, noise: float, order: int) -> FloatArray:
@@ -66,13 +74,13 @@ def _prior_stiffness(vectors: FloatArray, noise: float, order: int) -> FloatArra
 class _Energy:
     """‖residual‖²/(2·noise²), for vectors indexed by walk, term and coordinate."""
 
-    def __init__(self, data: Data, width: int) -> None:
+    def __init__(self, data: Data, signs: FloatArray) -> None:
         self.order = data.order
         self.x = data.x.astype(np.float32)
         self.columns = self.x.T.copy()
         self.y = data.y.astype(np.float32)
         self.row_squares = np.mean(self.x**2, axis=1, keepdims=True)
-        self.signs = np.resize([1, -1], width).astype(np.float32)
+        self.signs = signs.astype(np.float32)
 
     def _powers(self, vectors: FloatArray) -> tuple[FloatArray, FloatArray]:
         """⟨w, x⟩ and ⟨w, x⟩^(ℓ−1), by walk, term and row."""
@@ -85,10 +93,10 @@ class _Energy:
 
     def gradient(self, vectors: FloatArray, noise: float) -> FloatArray:
         inner, powers = self._powers(vectors)
-        residuals = self.signs @ (inner * powers) - self.y
-        powers *= residuals[:, None, :]
+        residuals = self.signs[:, None, :] @ (inner * powers) - self.y
+        powers *= residuals
         sums = (powers.reshape(-1, len(self.y)) @ self.x).reshape(vectors.shape)
-        return sums * (self.signs[:, None] * (self.order / noise**2))
+        return sums * (self.signs[:, :, None] * (self.order / noise**2))
 
     def curvatures(self, vectors: FloatArray, noise: float) -> FloatArray:
         """For each term, the mean diagonal entry of its normal equations."""
