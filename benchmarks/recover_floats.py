@@ -67,7 +67,7 @@ def instance(sizes: Sizes, seed: int, noise: float = 0) -> Instance:
 def recovered(case: Instance, **options: int) -> tuple[str, Floats]:
     order = case.teacher.order
     result = verify.run_command("recover", file=np.c_[case.x, case.y], order=order, **options)
-    terms = result.values.get("terms", [])
+    terms = result.values.get("terms") or result.values.get("approximate_terms", [])
     weights = np.array([float(term["weight"]) for term in terms])
     vectors = np.array([[float(entry) for entry in term["vector"]] for term in terms])
     return result.verdict, Floats(weights, vectors.reshape(len(terms), case.x.shape[1]), order)

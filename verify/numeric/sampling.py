@@ -35,7 +35,7 @@ _FIRST_LENGTH = 0.5
 
 @np.errstate(all="ignore")
 def walk(data: Data, width: int, walks: int, generator: np.random.Generator) -> list[Fit]:
-    """Where each of several independent walks ends. They move together, in single precision; the order is at least 3."""
+    """Where each of several independent walks ends. They move together, in single precision. The order exceeds 2."""
     shape = (walks, width, data.dim)
     signs = _signs(data, width, walks, generator)
     energy = _Energy(data, signs)

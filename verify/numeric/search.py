@@ -5,6 +5,7 @@ adding spare terms, lets the ridge remove those that it can, and lowers the ridg
 open a way out of most local minima. Where equations are too scarce for that, the walks of `sampling` take over.
 """
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -42,12 +43,13 @@ _GAIN_OVER_LUCK = 4
 _COMPLETED_SHARE = 0.01
 _MISSING_TERM_RIDGES = (0.15, 0.075)
 
+_FURTHER_ANNEALINGS = 3
+_FURTHER_PATIENCE = 0.03
 _WALKS = 4
 _SPARE_WALKING_TERMS = 3
 _LEAST_WALKING_DIM = 8
 # Rows times terms. Up to here the walks cost about as much as a few annealings.
 _MOST_WALKING_ENTRIES = 10_000
-_PATIENCE_AFTER_A_WALK = 0.03
 
 # Only a fit this close is worth narrowing.
 _NARROWING_ERROR = 1e-3
@@ -122,9 +124,9 @@ def _one_level(data: Data, fit: Fit, spares: int, strength: float, generator: np
 
 
 def candidates(data: Data, most: int, generator: np.random.Generator) -> Iterator[Fit]:
-    """Local minima of the plain residual with at most `most` terms, from one annealing; the likeliest first.
+    """Local minima of the plain residual with at most `most` terms; the likeliest first.
 
-    A convincing one comes as soon as it is found. The others wait until the walks, if any, have found none either.
+    A convincing one comes as soon as it is found. The others wait until further starts, if any, have found none either.
     """
     annealed = anneal(data, most, generator)
     if annealed.width == 0:
@@ -140,8 +142,8 @@ def candidates(data: Data, most: int, generator: np.random.Generator) -> Iterato
             yield fit
         else:
             doubtful.append(fit)
-    if not convinced and _suits_walks(data, annealed, most):
-        yield from _from_walks(data, most, generator)
+    if not convinced and _ran_short_of_rows(data, annealed):
+        yield from _on_scarce_rows(data, most, generator)
     yield from doubtful
 
 
@@ -153,7 +155,7 @@ def _is_convincing(data: Data, fit: Fit) -> bool:
 
 def _completed(data: Data, fit: Fit, most: int, generator: np.random.Generator) -> Fit:
     """The fit with the small terms that the ridge hid, if they remove nearly all of its error. Otherwise the fit."""
-    if data.ignored is not None:
+    if data.ignored is not None:  # already a search in a residual
         return fit
     wider = fit
     while NEAR_ZERO <= wider.error < CLOSE and wider.width < most:
@@ -177,25 +179,35 @@ def _largest_missing_term(data: Data, fit: Fit, generator: np.random.Generator) 
     return Fit(largest.vectors * fit.error ** (1 / data.order), largest.signs)
 
 
-def _suits_walks(data: Data, annealed: Fit, most: int) -> bool:
-    """Walks help where the annealing ran short of equations. In few dimensions, annealing again is cheaper."""
-    is_short_of_rows = data.count < _AMPLE_ROWS * annealed.unknowns
-    is_affordable = data.count * (most + _SPARE_WALKING_TERMS) <= _MOST_WALKING_ENTRIES
-    is_hard = data.order > 2 and data.dim >= _LEAST_WALKING_DIM
-    return is_short_of_rows and is_affordable and is_hard and data.ignored is None
+def _ran_short_of_rows(data: Data, annealed: Fit) -> bool:
+    """Whether the annealing used up the equations, on a problem where that hides the solution.
+
+    A matrix, or a tensor in few dimensions or one that the rows determine, is as soon found by annealing again.
+    """
+    entries = math.comb(data.dim + data.order - 1, data.order)
+    is_hard = data.order > 2 and data.dim >= _LEAST_WALKING_DIM and data.count < entries
+    return is_hard and data.ignored is None and data.count < _AMPLE_ROWS * annealed.unknowns
 
 
-def _from_walks(data: Data, most: int, generator: np.random.Generator) -> Iterator[Fit]:
-    """The convincing minima that the ends of the walks lead to."""
+def _on_scarce_rows(data: Data, most: int, generator: np.random.Generator) -> Iterator[Fit]:
+    """The convincing minima that further starts lead to, with the rows evened."""
     even = evened(data)
-    for end in sampling.walk(even, most + _SPARE_WALKING_TERMS, _WALKS, generator):
-        settled = _one_level(even, end, 0, _FIRST_RIDGE, generator)
-        if settled.width == 0:
-            continue
-        fit = descend(even, settled.first(most), patience=_PATIENCE_AFTER_A_WALK)
+    for start in _further_starts(even, most, generator):
+        fit = descend(even, start.first(most), patience=_FURTHER_PATIENCE)
         fit = _completed(even, fit, most, generator)
         if _is_convincing(even, fit):
             yield narrowed(data, descend(data, fit))
+
+
+def _further_starts(data: Data, most: int, generator: np.random.Generator) -> Iterator[Fit]:
+    """Annealings, where they are far cheaper than walks; then the ends of walks. Each has its largest term first."""
+    if data.dim <= _SMALL_DIM:
+        for _ in range(_FURTHER_ANNEALINGS):
+            yield anneal(data, most, generator)
+    width = most + _SPARE_WALKING_TERMS
+    if data.count * width <= _MOST_WALKING_ENTRIES:
+        for end in sampling.walk(data, width, _WALKS, generator):
+            yield _one_level(data, end, 0, _FIRST_RIDGE, generator)
 
 
 def _likely_widths(data: Data, fit: Fit, most: int) -> list[int]:
