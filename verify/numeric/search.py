@@ -2,15 +2,18 @@
 
 A ridge on the vectors costs a term of size a about a^(2/ℓ), so it drives unneeded terms to zero. The search keeps
 adding spare terms, lets the ridge remove those that it can, and lowers the ridge as the residual falls. Spare terms
-open a way out of most local minima.
+open a way out of most local minima. Where equations are too scarce for that, the walks of `sampling` take over.
 """
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
+from verify.numeric import sampling
 from verify.numeric.arrays import FloatArray
-from verify.numeric.descent import TINY, Data, Fit, descend
+from verify.numeric.descent import TINY, Data, Fit, Linearisation, descend
+from verify.numeric.scaling import evened
 
 # A fit this close is a solution of the equations, or else off by a term too small for floats to see.
 NEAR_ZERO = 1e-11
@@ -30,6 +33,23 @@ _DEAD_SIZE = 0.01
 # A level that leaves more than this share of the error has stalled, and the ridge is halved.
 _STALLED = 0.7
 _SMALL_DIM = 12
+
+# With this many equations an unknown, a false minimum stays above the annealed error; with fewer, above the second.
+_AMPLE_ROWS = 2
+_CONVINCING_ERROR = 1e-4
+
+# A missing term must gain this many times what it would on noise, and all together must leave this share of the error.
+_GAIN_OVER_LUCK = 4
+_COMPLETED_SHARE = 0.01
+_MISSING_TERM_RIDGES = (0.15, 0.075)
+
+_FURTHER_ANNEALINGS = 3
+_FURTHER_PATIENCE = 0.03
+_WALKS = 4
+_SPARE_WALKING_TERMS = 3
+_LEAST_WALKING_DIM = 8
+# Rows times terms. Up to here the walks cost about as much as a few annealings.
+_MOST_WALKING_ENTRIES = 10_000
 
 # Only a fit this close is worth narrowing.
 _NARROWING_ERROR = 1e-3
@@ -104,12 +124,90 @@ def _one_level(data: Data, fit: Fit, spares: int, strength: float, generator: np
 
 
 def candidates(data: Data, most: int, generator: np.random.Generator) -> Iterator[Fit]:
-    """Local minima of the plain residual with at most `most` terms, from one annealing; the likeliest first."""
-    fit = anneal(data, most, generator)
-    if fit.width == 0:
-        fit = random_terms(data, 1, 1, generator)
-    for width in _likely_widths(data, fit, most):
-        yield narrowed(data, descend(data, fit.first(width)))
+    """Local minima of the plain residual with at most `most` terms; the likeliest first.
+
+    A convincing one comes as soon as it is found. The others wait until further starts, if any, have found none either.
+    """
+    annealed = anneal(data, most, generator)
+    if annealed.width == 0:
+        annealed = random_terms(data, 1, 1, generator)
+    doubtful = []
+    convinced = False
+    for width in _likely_widths(data, annealed, most):
+        fit = narrowed(data, descend(data, annealed.first(width)))
+        if not convinced:
+            fit = _completed(data, fit, most, generator)
+        if _is_convincing(data, fit):
+            convinced = True
+            yield fit
+        else:
+            doubtful.append(fit)
+    if not convinced and _ran_short_of_rows(data, annealed):
+        yield from _on_scarce_rows(data, most, generator)
+    yield from doubtful
+
+
+def _is_convincing(data: Data, fit: Fit) -> bool:
+    """Closer than a false minimum comes, which is the closer the fewer equations are to spare."""
+    has_ample_rows = data.count > _AMPLE_ROWS * fit.unknowns
+    return fit.error < (_ANNEALED_ERROR if has_ample_rows else _CONVINCING_ERROR)
+
+
+def _completed(data: Data, fit: Fit, most: int, generator: np.random.Generator) -> Fit:
+    """The fit with the small terms that the ridge hid, if they remove nearly all of its error. Otherwise the fit."""
+    if data.ignored is not None:  # already a search in a residual
+        return fit
+    wider = fit
+    while NEAR_ZERO <= wider.error < CLOSE and wider.width < most:
+        trial = descend(data, wider.joined(_largest_missing_term(data, wider, generator)), steps=_STEPS_WITH_A_RIDGE)
+        # Even on noise, d more unknowns remove about d of the equations to spare from the squared error.
+        share_by_luck = data.dim / max(data.count - wider.unknowns, 1)
+        if trial.error**2 >= wider.error**2 * max(1 - _GAIN_OVER_LUCK * share_by_luck, 0.25):
+            break
+        wider = trial
+    return narrowed(data, wider) if wider.error < _COMPLETED_SHARE * fit.error else fit
+
+
+def _largest_missing_term(data: Data, fit: Fit, generator: np.random.Generator) -> Fit:
+    """From a short annealing on the magnified residual. It has no term if none survives the ridge."""
+    residual = Linearisation(data, fit.vectors, fit.signs).residual
+    magnified = Data(data.x, -residual / fit.error, data.order)
+    found = random_terms(data, 0, 1, generator)
+    for strength in _MISSING_TERM_RIDGES:
+        found = _one_level(magnified, found, _SPARE_TERMS, strength, generator)
+    largest = found.first(1)
+    return Fit(largest.vectors * fit.error ** (1 / data.order), largest.signs)
+
+
+def _ran_short_of_rows(data: Data, annealed: Fit) -> bool:
+    """Whether the annealing used up the equations, on a problem where that hides the solution.
+
+    A matrix, or a tensor in few dimensions or one that the rows determine, is as soon found by annealing again.
+    """
+    entries = math.comb(data.dim + data.order - 1, data.order)
+    is_hard = data.order > 2 and data.dim >= _LEAST_WALKING_DIM and data.count < entries
+    return is_hard and data.ignored is None and data.count < _AMPLE_ROWS * annealed.unknowns
+
+
+def _on_scarce_rows(data: Data, most: int, generator: np.random.Generator) -> Iterator[Fit]:
+    """The convincing minima that further starts lead to, with the rows evened."""
+    even = evened(data)
+    for start in _further_starts(even, most, generator):
+        fit = descend(even, start.first(most), patience=_FURTHER_PATIENCE)
+        fit = _completed(even, fit, most, generator)
+        if _is_convincing(even, fit):
+            yield narrowed(data, descend(data, fit))
+
+
+def _further_starts(data: Data, most: int, generator: np.random.Generator) -> Iterator[Fit]:
+    """Annealings, where they are far cheaper than walks; then the ends of walks. Each has its largest term first."""
+    if data.dim <= _SMALL_DIM:
+        for _ in range(_FURTHER_ANNEALINGS):
+            yield anneal(data, most, generator)
+    width = most + _SPARE_WALKING_TERMS
+    if data.count * width <= _MOST_WALKING_ENTRIES:
+        for end in sampling.walk(data, width, _WALKS, generator):
+            yield _one_level(data, end, 0, _FIRST_RIDGE, generator)
 
 
 def _likely_widths(data: Data, fit: Fit, most: int) -> list[int]:
