@@ -15,6 +15,10 @@ CERTIFICATES = {
     "identify_irrational_collision": ("identify", {"dim": 5, "samples": 15, "order": 3, "rank": 2}),
     "identify_complement_property": ("identify", {"dim": 8, "samples": 15, "order": 4, "rank": 1}),
     "recover_d5_order3_r2_n20": ("recover", {"dim": 5, "samples": 20, "order": 3, "rank": 2, "require": "unique"}),
+    "recover_normal_d6_order3_r2_n24": (
+        "recover",
+        {"law": "normal", "dim": 6, "samples": 24, "order": 3, "rank": 2, "require": "isolated"},
+    ),
     "polys_laplace_12": ("polys", {"law": "laplace", "degree": 12}),
     "prop_4_7_exponential_d8_order4_sharp": ("prop_4_7", {"law": "exponential", "dim": 8, "order": 4, "constant": 24}),
     "prop_4_7_exponential_d8_order4_refuted": (

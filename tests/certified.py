@@ -13,6 +13,7 @@ ON_A_CONE = [[1, 1, 0], [1, -1, 1], [1, 1, 2], [1, -1, -3], [1, 1, 5], [1, -1, 4
 MOSTLY_FLAT = [[1, 20, 0], [31, 7, 0], [5, 61, 0], [17, 3, 0], [4747, 5959, 8384]]
 GENERIC = [[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 1], [1, 2, 5], [7, -3, 11]]
 PLANE = [[1, 0], [0, 1], [1, 1], [1, -2]]
+LINES = [[1, 0], [0, 1], [1, 1], [1, -1], [2, 1]]
 SPACE = [[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 1], [1, 2, 3]]
 EXAMPLES = {
     "polys of a law": lambda: verify.polys(law="gamma(2,1/2)", degree=3, certificate=True),
@@ -40,6 +41,8 @@ EXAMPLES = {
     ),
     "a network by support minors": lambda: recovered([[*x, 3 * (x[0] - x[2]) ** 3] for x in GENERIC], 3),
     "a network with a rival": lambda: recovered([[1, 0, 1], [0, 1, "9/4"]], 2),
+    "a network within a tolerance": lambda: recovered([[a, b, round((a + 2 * b) ** 3 / 7, 4)] for a, b in LINES], 3),
+    "a network that is not isolated": lambda: recovered([[1, 2, 3], [2, 4, 12]], 2),
     "the zero network": lambda: recovered([[1, 2, 0]], 3),
     "the paper's constant": lambda: verify.prop_4_7(law="beta(2,3)", dim=3, order=3, certificate=True),
     "the sharp constant": lambda: verify.prop_4_7(law="exponential", dim=4, order=2, constant=2, certificate=True),
@@ -55,8 +58,17 @@ def recover(instance, claim):
     """For the examples above, whose ranks are at most 2 and whose rivals are found on a small grid."""
     rows, labels, order = fractions(instance["rows"]), fractions(instance["labels"]), instance["order"]
     terms = [(Fraction(term["weight"]), fractions(term["vector"])) for term in claim["terms"]]
-    if labels != [sum(a * sum(p * q for p, q in zip(v, x)) ** order for a, v in terms) for x in rows]:
+    outputs = [sum(a * sum(p * q for p, q in zip(v, x)) ** order for a, v in terms) for x in rows]
+    tolerance = Fraction(claim.get("tolerance") or 0)
+    if any(abs(output - label) > tolerance * max(map(abs, labels)) for output, label in zip(outputs, labels)):
         return False
+    span = oracles.measurement_rank(rows, 1)
+    if claim.get("isolated") == ("proved" if terms and span < len(rows[0]) else "refuted"):
+        return False
+    if tolerance:
+        is_telling = len(terms) * span < oracles.measurement_rank(rows, order)
+        is_minimal = len(terms) <= 1 and tolerance < 1
+        return is_telling and claim["unique"] == "undecided" and (is_minimal or claim["minimal"] == "undecided")
     fitting = set()
     for v in product(range(-3, 4), repeat=len(rows[0])):
         outputs = [sum(p * q for p, q in zip(v, x)) ** order for x in rows]

@@ -313,7 +313,7 @@ def recovering(rows, terms, order=2, **given):
         str(sum(Fraction(t["weight"]) * sum(Fraction(a) * b for a, b in zip(t["vector"], x)) ** order for t in terms))
         for x in rows
     ]
-    found = {name: given.get(name, ("undecided", None)) for name in ("minimal", "unique")}
+    found = {name: given.get(name, ("undecided", None)) for name in ("minimal", "unique", "isolated")}
     claim = {"terms": terms} | {name: verdict for name, (verdict, _) in found.items()}
     return accepts(document("recover", instance, claim, {name: evidence for name, (_, evidence) in found.items()}))
 
@@ -365,6 +365,88 @@ def test_an_enclosure_refutes_minimal_or_unique_only_if_it_is_narrower_or_differ
         [[1, 0]], [term(1, 1, 1)], unique=("refuted", rival | {"centre": rival["centre"] + [term(0, 0, 0)]})
     )
     assert not recovering([[1, 0]], [term(2, 1, 1)], unique=("refuted", rival))
+
+
+def nearly(rows, terms, shift="0", tolerance="1/1000", order=3, claim=(), evidence=()):
+    """The network's own labels, the first moved by the share `shift` of the largest; and all rows as independent."""
+    outputs = [
+        sum(Fraction(t["weight"]) * sum(Fraction(a) * b for a, b in zip(t["vector"], x)) ** order for t in terms)
+        for x in rows
+    ]
+    outputs[0] += Fraction(shift) * max(map(abs, outputs))
+    generator = random.Random(0)
+    probes = [[generator.randrange(PRIME) for _ in rows[0]] for _ in rows]
+    independent = {"prime": PRIME, "rows": list(range(len(rows))), "probes": probes}
+    return accepts(
+        document(
+            "recover",
+            {"rows": text(rows), "labels": list(map(str, outputs)), "order": order},
+            {"terms": terms, "tolerance": tolerance, "minimal": "undecided", "unique": "undecided"} | dict(claim),
+            {"minimal": None, "unique": None, "independent": independent} | dict(evidence),
+        )
+    )
+
+
+SEVEN = [*ROWS, [2, -1, 3]]
+
+
+def test_a_fit_within_a_tolerance_is_accepted_only_within_it():
+    assert [nearly(ROWS, ONE, shift) for shift in ("1/1000", "-1/1000", "1/999", "-1/999")] == [True] * 2 + [False] * 2
+    assert [nearly(ROWS, ONE, tolerance=t) for t in ("0", "-1/2", "1", "999/1000")] == [False, False, False, True]
+    assert not nearly(ROWS, ONE, evidence={"independent": None})
+    assert not nearly(ROWS, ONE, tolerance=None)
+
+
+def test_a_fit_within_a_tolerance_needs_more_independent_rows_than_parameters():
+    assert [nearly(ROWS[:n], ONE) for n in (3, 4)] == [False, True]
+    assert [nearly(SEVEN[:n], TWO) for n in (6, 7)] == [False, True]
+    assert [nearly(ROWS[:n], TWO, order=2) for n in (5, 6)] == [False, True]
+    # Quadratic forms have 5 dimensions on a cone, however many of its points are listed.
+    cone = [[m * m - 1, 2 * m, m * m + 1] for m in range(12)]
+    assert [nearly(cone, terms, order=2) for terms in (ONE, TWO)] == [True, False]
+
+
+def test_a_fit_within_a_tolerance_is_never_unique_and_is_minimal_only_at_width_one():
+    for terms, name, (verdict, evidence), accepted in (
+        (ONE, "minimal", TRIVIAL, True),
+        (TWO, "minimal", TRIVIAL, False),
+        (TWO, "minimal", ("proved", plan(3, 3)), False),
+        (TWO, "unique", LINEAR, False),
+    ):
+        assert nearly(ROWS, terms, order=2, claim={name: verdict}, evidence={name: evidence}) == accepted
+    assert not nearly(ROWS, ONE, claim={"isolated": "proved"}, evidence={"isolated": {"route": "unique"}})
+
+
+def by_jacobian(rows):
+    return "proved", {"route": "jacobian", "prime": PRIME, "rows": list(range(len(rows)))}
+
+
+def test_isolated_is_accepted_only_with_a_jacobian_of_the_greatest_rank():
+    for rows, terms, order, accepted in (
+        (ROWS[:5], TWO, 2, True),
+        (ROWS[:4], TWO, 2, False),
+        (SEVEN, TWO, 3, True),
+        (ROWS[:5], TWO, 3, False),
+        # Parallel terms, or a zero one, span less than the networks near them do.
+        (ROWS[:5], SPLIT, 3, False),
+        (SEVEN, [*ONE, term(0, 0, 1, 1)], 3, False),
+        (SEVEN, [*ONE, term(1, 0, 0, 0)], 3, False),
+        ([[1, k, 0] for k in range(9)], ONE, 3, False),
+    ):
+        assert recovering(rows, terms, order, isolated=by_jacobian(rows)) == accepted
+    assert [recovering(ROWS, terms, isolated=TRIVIAL) for terms in ([], ONE)] == [True, False]
+    follows = ("proved", {"route": "unique"})
+    assert recovering(ROWS, TWO, unique=LINEAR, isolated=follows)
+    assert not recovering(ROWS, TWO, isolated=follows)
+
+
+def test_isolated_is_refuted_only_by_a_normal_to_every_row():
+    def refuting(terms, *normal):
+        return recovering(ROWS[:2], terms, isolated=("refuted", {"route": "normal", "normal": list(map(str, normal))}))
+
+    assert [refuting(ONE, *normal) for normal in ((0, 0, 1), (0, 0, 0), (0, 1, 1))] == [True, False, False]
+    assert not refuting([], 0, 0, 1)
+    assert not refuting([term(0, 1, 2, 3)], 0, 0, 1)
 
 
 def test_the_sentence_says_which_way_a_claim_went():

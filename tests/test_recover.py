@@ -55,7 +55,7 @@ TEACHER = [(2, [1, -2, 0, 3, 1]), (-3, [2, 1, 1, 0, -4])]
 
 
 def test_all_three_claims_at_2rd_samples():
-    assert verdicts(assert_recovered(TEACHER, 3, inputs(5, 20))) == ["proved"] * 3
+    assert verdicts(assert_recovered(TEACHER, 3, inputs(5, 20))) == ["proved"] * 4
 
 
 @pytest.mark.parametrize("order", [2, 3, 4, 5, 6])
@@ -81,7 +81,7 @@ def test_badly_scaled_columns_an_offset_and_huge_numbers():
 
 
 def test_zero_labels_give_rank_zero():
-    assert verdicts(assert_recovered([], 3, inputs(3, 5))) == ["proved"] * 3
+    assert verdicts(assert_recovered([], 3, inputs(3, 5))) == ["proved"] * 4
 
 
 def test_order_one_and_a_matrix_of_full_rank():
@@ -93,10 +93,9 @@ def test_order_one_and_a_matrix_of_full_rank():
 @pytest.mark.parametrize("count", [16, 20, 35, 60])
 def test_rounded_labels_give_an_approximate_network_of_the_true_rank(rounding, count):
     terms = [(math.pi, TEACHER[0][1]), (-1.0, [math.sqrt(2), 1, 1, 0, -4])]
-    result = verify.recover(
-        [[*x, rounding(y)] for *x, y in data(terms, 3, inputs(5, count))], order=3, certificate=True
-    )
-    assert (verdicts(result), result.values["rank"], result.values["approximate"]) == (["undecided"] * 3, 2, True)
+    rows = [[*x, rounding(y)] for *x, y in data(terms, 3, inputs(5, count))]
+    result = verify.run_command("recover", file=rows, order=3, tolerance=0, certificate=True)
+    assert (verdicts(result), result.values["rank"], result.values["approximate"]) == (["undecided"] * 4, 2, True)
     assert "terms" not in result.values
     assert result.certificate is None
     approximate = [(float(t["weight"]), list(map(float, t["vector"]))) for t in result.values["approximate_terms"]]
@@ -126,7 +125,7 @@ def test_a_tensor_without_a_best_decomposition_comes_from_the_linear_solve():
 @pytest.mark.parametrize("prime", [127, next(fields(1)).prime])
 def test_two_fits_that_are_one_modulo_the_prime(prime):
     result = verify.recover([[1, 0, 1], [0, 1, prime**2]], order=2, require="unique", certificate=True)
-    assert (verdicts(result), verify.exit_code([result])) == (["proved", "proved", "refuted"], 1)
+    assert (verdicts(result), verify.exit_code([result])) == (["proved", "proved", "refuted", "proved"], 1)
     assert verify.check(result.certificate)[0].problems == ()
 
 
@@ -139,7 +138,7 @@ def test_rows_that_do_not_span_leave_a_rival():
     result = verify.recover(
         data([(1, [1, 2, 3])], 3, [[a, b, a + b] for a, b in inputs(2, 8)]), order=3, certificate=True
     )
-    assert (verdicts(result), verify.exit_code([result])) == (["proved", "proved", "refuted"], 0)
+    assert (verdicts(result), verify.exit_code([result])) == (["proved", "proved", "refuted", "refuted"], 0)
     assert verify.check(result.certificate)[0].problems == ()
 
 
@@ -155,7 +154,7 @@ def test_any_small_table_gives_a_checked_certificate_or_undecided(rows, order):
         assert data(found_terms(result), order, [row[:-1] for row in rows]) == rows
         assert verify.check(result.certificate)[0].problems == ()
     else:
-        assert verdicts(result) == ["undecided"] * 3
+        assert verdicts(result) == ["undecided"] * 4
 
 
 def test_the_rank_is_the_most_to_try():
@@ -169,7 +168,7 @@ def test_files_in_and_out(cli, tmp_path):
     assert cli("recover", "d.csv", "--order", 3, "--require", "unique", "--out", "n.csv").code == 0
     assert (tmp_path / "n.csv").read_text() == "weight,w1,w2,w3,w4,w5\n-3,2,1,1,0,-4\n2,1,-2,0,3,1\n"
     np.savetxt(tmp_path / "r.txt", rows / [1, 1, 1, 1, 1, 7], fmt="%.3f")
-    assert cli("recover", "r.txt", "--order", 3, "--out", "n.json").code == 3
+    assert cli("recover", "r.txt", "--order", 3, "--out", "n.json").code == 0
     assert json.loads((tmp_path / "n.json").read_text())["approximate"] is True
     cli("recover", "d.csv", "--order", 3, "--out", "d.csv").assert_refused("not a saved network")
     cli("recover", "d.csv", "--order", 3, "--out", "n.txt").assert_refused(".csv or .json")
@@ -198,8 +197,8 @@ PARALLEL_ROWS = [*inputs(5, 30), *inputs(5, 1, scale=2)]
 @pytest.mark.parametrize(
     ("rows", "options", "cause"),
     [
-        (in_sevenths(data(TEACHER, 3, inputs(5, 30)), "{:.2f}".format), {}, "rounding"),
-        (in_sevenths(data(TEACHER, 3, PARALLEL_ROWS), "{:.4g}".format), {}, "rounding"),
+        (in_sevenths(data(TEACHER, 3, inputs(5, 30)), "{:.2f}".format), {"tolerance": 0}, "rounding"),
+        (in_sevenths(data(TEACHER, 3, PARALLEL_ROWS), "{:.4g}".format), {"tolerance": 0}, "rounding"),
         ([*data(TEACHER, 3, inputs(5, 30)), [*inputs(5, 1)[0], 10**6]], {}, "no_fit"),
         (data(TEACHER, 3, inputs(5, 20)), {"rank": 1}, "no_fit"),
         ([[1, 0, 1], [0, 0, 1]], {}, "no_fit"),
@@ -207,9 +206,9 @@ PARALLEL_ROWS = [*inputs(5, 30), *inputs(5, 1, scale=2)]
     ],
 )
 def test_every_claim_says_why_there_is_no_exact_network(rows, options, cause):
-    result = verify.recover(rows, order=3, **options)
-    assert causes(result) == [cause] * 3
-    assert result.claim("minimal").scope == "Not checked, because no exact network was found."
+    result = verify.run_command("recover", file=rows, order=3, **options)
+    assert causes(result) == [cause] * 4
+    assert result.claim("minimal").scope == "Not checked, because no network was proved to fit."
 
 
 def test_a_search_that_runs_out_of_time_says_so(monkeypatch):
@@ -217,16 +216,16 @@ def test_a_search_that_runs_out_of_time_says_so(monkeypatch):
         raise OutOfTimeError
 
     monkeypatch.setattr(search, "anneal", out_of_time)
-    assert causes(verify.recover(data(TEACHER, 3, inputs(5, 20)), order=3)) == ["timeout"] * 3
+    assert causes(verify.recover(data(TEACHER, 3, inputs(5, 20)), order=3)) == ["timeout"] * 4
 
 
 def test_a_proof_beyond_the_allowance_is_a_timeout_only_when_it_is_required(monkeypatch):
     monkeypatch.setattr(costs, "allowance", lambda: 1.0)
     result = verify.recover(data(TEACHER, 3, inputs(5, 20)), order=3, require="minimal")
-    assert causes(result) == [None, "timeout", "out_of_reach"]
+    assert causes(result) == [None, "timeout", "out_of_reach", None]
     assert "--require unique" in result.claim("unique").scope
 
 
 def test_as_many_rows_as_parameters_are_too_few_to_prove_uniqueness():
     result = verify.recover(data([(1, [1, 2, 3])], 3, inputs(3, 3)), order=3, require="unique")
-    assert causes(result) == [None, None, "too_few_rows"]
+    assert causes(result) == [None, None, "too_few_rows", None]

@@ -1,12 +1,16 @@
-"""Kind `recover`: a network fits the rows exactly; and, where claimed, whether it is minimal and unique.
+"""Kind `recover`: a network fits the rows, exactly or within a tolerance; and whether it is minimal, unique, isolated.
 
 A real tensor T fits when (T, 1) solves ⟨T, X_i^⊗ℓ⟩ = λ·Y_i. If none of rank k − 1 survives the flattening, k is
 minimal. Two different fits of rank at most k would leave two independent solutions, so one alone proves uniqueness.
 proofs/recover.md has the argument.
 """
 
-from . import designs, flattenings, limits, networks
-from .fields import Established, Json, listing, rational, record, require, routed
+from operator import mul
+
+from flint import fmpq
+
+from . import designs, flattenings, limits, networks, parameters
+from .fields import Established, Json, brief, listing, rational, record, require, routed
 from .networks import Network
 
 
@@ -20,7 +24,9 @@ class Data:
         self.dim = len(rows[0])
         self.vectors: list[designs.Vector] = []
         self.labels: list[int] = []
-        for row, label in zip(rows, listing(labels, rational, len(rows))):
+        self.given = list(zip(rows, listing(labels, rational, len(rows))))
+        self.cleared = [designs.cleared(row)[0] for row in rows]
+        for row, label in self.given:
             integers, scale = designs.cleared(row)
             label *= scale**self.order
             self.vectors.append([entry * int(label.q) for entry in integers])
@@ -29,6 +35,14 @@ class Data:
     def require_fit(self, network: Network) -> None:
         for number, (x, label) in enumerate(zip(self.vectors, self.labels), 1):
             require(networks.evaluate(network, x, self.order) == label, f"a network misses the label of row {number}")
+
+    def require_fit_within(self, network: Network, tolerance: fmpq) -> None:
+        """The tolerance is a share of the largest label. Below 1, the zero tensor fits only labels that are all 0."""
+        require(0 < tolerance < 1, "the tolerance is not between 0 and 1")
+        allowed = tolerance * max(abs(label) for _, label in self.given)
+        for number, (x, label) in enumerate(self.given, 1):
+            error = abs(networks.evaluate(network, x, self.order) - label)
+            require(error <= allowed, f"the network misses the label of row {number} by more than the tolerance")
 
     def solution_count(self, rank: int, plan: Json) -> int:
         return flattenings.solution_count(self.vectors, self.labels, self.dim, self.order, rank, plan)
@@ -80,28 +94,75 @@ def unique(data: Data, network: Network, given: Json) -> str:
     return "refuted" if route in ("network", "enclosure") else "proved"
 
 
-def in_words(verdict: str, tensor: str) -> str:
+def isolated(data: Data, network: Network, given: Json, found_unique: str) -> str:
+    """The verdict on: any network of this width near this one, with the same outputs, is the same tensor."""
+    route, evidence = routed(given)
+    if route in ("trivial", "unique"):
+        record(evidence)
+        require(not network if route == "trivial" else found_unique == "proved", f"isolated does not follow as {route}")
+        return "proved"
+    require(len(network) > 0 and all(weight and any(vector) for weight, vector in network), "a term is zero or missing")
+    if route == "jacobian":
+        parameters.require_full_jacobian(evidence, data.cleared, network, data.order)
+        return "proved"
+    require(route == "normal", "the route is unknown")
+    # Adding a small multiple of the normal to one vector changes that term's tensor, and no output.
+    (entries,) = record(evidence, "normal")
+    normal = listing(entries, rational, data.dim)
+    require(any(normal), "the normal is zero")
+    require(not any(sum(map(mul, normal, x)) for x in data.cleared), "a row is not orthogonal to the normal")
+    return "refuted"
+
+
+def in_words(verdict: str, statement: str) -> str:
     if verdict == "proved":
-        return f" No {tensor} fits."
+        return f" No {statement}."
     if verdict == "refuted":
-        return f" It is false that no {tensor} fits."
+        return f" It is false that no {statement}."
     return ""
+
+
+def optional(fields: Json, key: str, default: Json) -> tuple[Json, dict[str, Json]]:
+    """The value of a field that may be left out, and the other fields."""
+    require(isinstance(fields, dict), "expected an object")
+    others = dict(fields)
+    return others.pop(key, default), others
 
 
 def check(instance: Json, claim: Json, evidence: Json) -> Established:
     data = Data(instance)
+    tolerance, claim = optional(claim, "tolerance", None)
+    claimed_isolated, claim = optional(claim, "isolated", "undecided")
+    independent, evidence = optional(evidence, "independent", None)
+    for_isolated, evidence = optional(evidence, "isolated", None)
     terms, claimed_minimal, claimed_unique = record(claim, "terms", "minimal", "unique")
-    network = networks.read_network(terms, data.dim, limits.MATRIX_ENTRIES)
-    data.require_fit(network)
-
     for_minimal, for_unique = record(evidence, "minimal", "unique")
+    network = networks.read_network(terms, data.dim, limits.MATRIX_ENTRIES)
+    width = len(network)
+
+    if tolerance is None:
+        require(independent is None, "an exact fit needs no independent rows")
+        data.require_fit(network)
+        how = "exactly"
+        fits = "fits"
+    else:
+        is_about_exact_fits = for_unique is not None or for_minimal not in (None, {"route": "trivial"})
+        require(not is_about_exact_fits, "evidence about exact fits shows nothing within a tolerance")
+        data.require_fit_within(network, rational(tolerance))
+        count = parameters.require_more_rows(independent, data.cleared, width, data.order)
+        how = f"within {brief(rational(tolerance))} of the largest label"
+        how += f", and more rows are independent than its {count} parameters"
+        fits = "fits within that"
+
     found_minimal = "undecided" if for_minimal is None else minimal(data, network, for_minimal)
     require(claimed_minimal == found_minimal, f"the evidence leaves minimal {found_minimal}")
     found_unique = "undecided" if for_unique is None else unique(data, network, for_unique)
     require(claimed_unique == found_unique, f"the evidence leaves unique {found_unique}")
+    found_isolated = "undecided" if for_isolated is None else isolated(data, network, for_isolated, found_unique)
+    require(claimed_isolated == found_isolated, f"the evidence leaves isolated {found_isolated}")
 
-    width = len(network)
-    sentence = f"At order {data.order}, the listed network of width {width} fits all {len(data.labels)} rows exactly."
-    sentence += in_words(found_minimal, f"real tensor of rank below {width}")
-    sentence += in_words(found_unique, f"other real tensor of rank at most {width}")
+    sentence = f"At order {data.order}, the listed network of width {width} fits all {len(data.labels)} rows {how}."
+    sentence += in_words(found_minimal, f"real tensor of rank below {width} {fits}")
+    sentence += in_words(found_unique, f"other real tensor of rank at most {width} {fits}")
+    sentence += in_words(found_isolated, f"network of width {width} near it is another tensor with the same outputs")
     return Established("proved", sentence)

@@ -1,32 +1,44 @@
-"""`recover`: solve program (7). Three claims stay apart: the network fits, it is minimal, and its tensor is unique."""
+"""`recover`: solve program (7). The claims stay apart: the network fits, and is minimal, unique and isolated."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING
 
-from verify import inputs, limits
+from verify import exact, inputs, limits
 from verify.commands._networks import NETWORK
+from verify.commands._unfitted import approximate_values, why_no_fit
 from verify.commands.registry import Command
-from verify.commands.registry.options import OPTIONS, OUTPUTS
+from verify.commands.registry.options import OPTIONS, OUTPUTS, Option, one_of
 from verify.commands.registry.requests import DesignOptions
 from verify.errors import InputError
 from verify.maths import recover
 from verify.results import Cause, Claim, Document, Finding, Result, Role, Verdict
-from verify.values import Values, scientific
+from verify.values import Values, scientific, to_decimal
 
 if TYPE_CHECKING:
-    from flint import fmpq
+    from verify.maths.tensors.symmetric import Network
 
-# To require a claim is to require those before it too.
 CLAIMS = {
     "fits": "The network gives every label exactly.",
     "minimal": "No tensor of a lower rank fits.",
     "unique": "No other tensor of at most this rank fits.",
+    "isolated": "Any network of this width near it, with the same outputs on these rows, is the same tensor.",
 }
-# An error below one part in this many of the largest label may come from computing the labels in floats.
-_FLOAT_PRECISION = 10**11
+CLAIMS_WITHIN_TOLERANCE = CLAIMS | {
+    "fits": "The network gives every label within the tolerance, with fewer parameters than independent rows.",
+    "minimal": "No tensor of a lower rank fits within the tolerance.",
+    "unique": "No other tensor of at most this rank fits within the tolerance.",
+}
+_NOT_CHECKED = "Not checked, because no network was proved to fit."
+REQUIRED_WITH = {
+    "fits": ["fits"],
+    "minimal": ["fits", "minimal"],
+    "unique": ["fits", "minimal", "unique"],
+    "isolated": ["fits", "isolated"],
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,133 +46,114 @@ class Request(DesignOptions):
     label: str | None = None
     order: int
     rank: int | None = None
+    width: int | None = None
+    noise: Fraction | None = None
     require: str = "fits"
+
+    @property
+    def has_labels_in_doubles(self) -> bool:
+        """Of a random instance."""
+        return self.law is not None or self.noise is not None
 
 
 def _observations(request: Request) -> recover.Observations:
     limits.require_at_most(request.order, limits.FITTING_ORDER, "the order")
     if request.file is not None:
+        if request.noise is not None:
+            raise InputError("--noise is for a random instance, and a file was given")
+        if request.width and request.rank and request.width > request.rank:
+            raise InputError("--width is more than --rank, the most terms to try")
         return inputs.read_observations(request.file, request, request.order)
     if request.rank is None:
         raise InputError("a random instance needs --rank, the width of its teacher")
     cells = request.rank * max(request.dim or 0, request.samples or 0)
     limits.require_at_most(cells, limits.LISTED_NUMBERS, "the teacher's width times the larger of d and N")
-    return recover.teacher_observations(request.design(), request.order, request.rank, request.seed)
+    design = request.design()
+    draw = recover.integer_teacher if request.law is None else recover.gaussian_teacher
+    teacher = draw(design.dim, request.order, request.rank, request.seed)
+    if request.has_labels_in_doubles:
+        return inputs.labelled_in_doubles(design, teacher, request.noise or Fraction(0), request.seed, request)
+    return recover.exactly_labelled(
+        design, teacher, None if request.tolerance is None else exact.rational(request.tolerance)
+    )
 
 
-def _required_claims(request: Request) -> list[str]:
-    names = list(CLAIMS)
-    return names[: names.index(request.require) + 1]
+def _refuse_needless_width(width: int, observations: recover.Observations) -> None:
+    design = observations.design
+    enough = min(design.samples, {1: 1, 2: design.dim}.get(observations.order, design.samples))
+    if width > enough:
+        sizes = f"at order {observations.order} with d = {design.dim:,} and N = {design.samples:,}"
+        raise InputError(f"--width is {width:,}, but {sizes} no fit needs a width above {enough:,}")
 
 
-def _undecided(cause: Cause | None, scope: str) -> Finding:
-    return Finding(Verdict.UNDECIDED, scope, cause=cause)
-
-
-def _without_exact_network(solver: recover.Solver, *, out_of_time: bool) -> Finding:
-    """Why no network fits exactly. The values give the nearest one, if there is any."""
-    network = solver.approximate
-    fit = solver.shortlist.best
-    if network is None or fit is None:
-        return _why_no_network(solver.observations, out_of_time)
-    largest_error = solver.observations.largest_error(network)
-    values = {
-        "rank": len(network.terms),
-        "approximate": True,
-        "approximate_terms": network.to_decimals(),
-        "largest_residual": scientific(largest_error, 3),
-        "relative_residual": f"{fit.error:.2e}",
-    }
-    if out_of_time:
-        finding = _undecided(Cause.TIMEOUT, "Time ran out, and the best network so far is only approximate.")
-    else:
-        finding = _why_approximate(solver, fit.width, largest_error)
-    return replace(finding, values=values)
-
-
-def _why_no_network(observations: recover.Observations, out_of_time: bool) -> Finding:
-    if out_of_time:
-        return _undecided(Cause.TIMEOUT, "Time ran out before any network was found.")
-    contradiction = observations.contradiction()
-    if contradiction is not None:
-        return _undecided(Cause.NO_FIT, f"No tensor fits exactly, because {contradiction}.")
-    return _undecided(Cause.NO_FIT, "No network was found.")
-
-
-def _why_approximate(solver: recover.Solver, width: int, largest_error: fmpq) -> Finding:
-    equations = solver.equations
-    has_spare_rows = equations.spare(width) > 0
-    contradiction = solver.observations.contradiction()
-    if contradiction is not None:
-        is_rounding = has_spare_rows and _is_rounding(solver.observations, largest_error)
-        cause = Cause.ROUNDING if is_rounding else Cause.NO_FIT
-        reason = f"No tensor fits exactly, because {contradiction}."
-    elif not has_spare_rows:
-        cause = Cause.TOO_FEW_ROWS
-        reason = (
-            f"There are too few rows: nearly any labels would fit at rank {width}, "
-            f"unless the number of distinct directions is above {equations.parameters(width):,}."
-        )
-    elif solver.shortlist.explains_labels:
-        cause = Cause.ROUNDING
-        reason = "The labels look rounded or noisy, or the teacher is irrational."
-    else:
-        cause = Cause.NO_FIT
-        reason = "It is far from the labels. Make sure of --order, raise --rank, add rows or try another --seed."
-    return _undecided(cause, f"The network is only approximate. {reason}")
-
-
-def _is_rounding(observations: recover.Observations, error: fmpq) -> bool:
-    largest_label = max(abs(label) for label in observations.given_labels)
-    return error <= observations.rounding_error or error * _FLOAT_PRECISION <= largest_label
-
-
-def _as_claim(name: str, finding: Finding, required: list[str]) -> Claim:
-    if finding.cause is Cause.OUT_OF_REACH:
+def _as_claim(name: str, says: str, finding: Finding, required: list[str]) -> Claim:
+    if finding.cause is Cause.OUT_OF_REACH and name != "fits" and finding.scope != _NOT_CHECKED:
         advice = "More rows may help." if name in required else f"Use --require {name} to search for longer."
         finding = replace(finding, scope=f"{finding.scope} {advice}")
-    return finding.as_claim(name, CLAIMS[name], Role.RESULT if name in required else Role.EXTRA)
+    return finding.as_claim(name, says, Role.RESULT if name in required else Role.EXTRA)
 
 
-def _teacher_values(solver: recover.Solver) -> Document:
-    teacher = solver.observations.teacher
+def _teacher_values(request: Request, observations: recover.Observations, network: Network | None) -> Document:
+    teacher = observations.teacher
     if teacher is None:
         return {}
-    recovered = solver.exact is not None and recover.same_tensor(solver.exact, teacher)
-    return {"teacher": teacher.to_json(), "teacher_recovered": recovered}
+    values: Document = {"teacher": teacher.to_json() if request.law is None else teacher.to_decimals()}
+    if network is None:
+        return values | {"teacher_recovered": False}
+    squared_error = recover.squared_teacher_error(teacher, network)
+    recovered = (
+        recover.is_recovered(observations, squared_error) if request.has_labels_in_doubles else squared_error == 0
+    )
+    error = Fraction(to_decimal(squared_error, 20).sqrt())
+    return values | {"teacher_error": scientific(error, 3), "teacher_recovered": recovered}
 
 
 def run(request: Request) -> Result:
     observations = _observations(request)
-    required = _required_claims(request)
-    solver = recover.Solver(observations, request.rank, request.seed)
+    if request.width is not None:
+        _refuse_needless_width(request.width, observations)
+    required = REQUIRED_WITH[request.require]
+    solver = recover.Solver(observations, request.rank, request.seed, request.width)
     fits = solver.solve()
-    if fits is not None and solver.exact is not None:
-        optimality = recover.decide_optimality(solver, solver.exact, required)
-        certify = partial(recover.recovery_certificate, observations, solver.exact, optimality)
+    if fits is None or fits.verdict is not Verdict.PROVED:
+        fits = why_no_fit(solver, out_of_time=fits is not None)
+    network = solver.exact
+    if network is None and solver.approximate is not None:
+        network = solver.approximate.network
+        fits = replace(fits, values=approximate_values(observations, solver.approximate))
+
+    if fits.verdict is Verdict.PROVED and network is not None:
+        optimality = recover.decide_optimality(solver, network, required)
+        certify = partial(recover.recovery_certificate, solver, network, optimality)
     else:
-        fits = _without_exact_network(solver, out_of_time=fits is not None and fits.cause is Cause.TIMEOUT)
-        skipped = _undecided(fits.cause, "Not checked, because no exact network was found.")
-        optimality = {"minimal": skipped, "unique": skipped}
+        skipped = Finding(Verdict.UNDECIDED, _NOT_CHECKED, cause=fits.cause)
+        optimality = {name: skipped for name in CLAIMS if name != "fits"}
         certify = None
+    says = CLAIMS_WITHIN_TOLERANCE if solver.exact is None and observations.tolerance_in_use else CLAIMS
     findings = {"fits": fits} | optimality
-    return Result(
+    result = Result(
         id="recover",
-        claims=tuple(_as_claim(name, finding, required) for name, finding in findings.items()),
+        claims=tuple(_as_claim(name, says[name], finding, required) for name, finding in findings.items()),
         instance=Values(observations.design.instance | {"order": request.order}),
-        values=Values(fits.values | _teacher_values(solver)),
+        values=Values(fits.values | _teacher_values(request, observations, network)),
         certify=certify,
     )
+    if solver.exact is not None and len(solver.exact.terms) < (request.width or 0):
+        return result.with_note(f"Fewer than {request.width} terms fit exactly, so the others have the weight 0.")
+    return result
 
 
 COMMAND = Command(
     name="recover",
-    summary="Recover the least network that fits rows (X, Y) exactly.",
+    summary="Recover the least network that fits rows (X, Y), exactly or within their rounding.",
     request=Request,
     run=run,
     own_options={
         "file": replace(OPTIONS["file"], help="a table with the rows X_1 … X_d, Y"),
         "rank": replace(OPTIONS["rank"], help="the most terms to try (default: as many as needed)"),
+        "require": Option(
+            one_of(*CLAIMS), "CLAIM", "how much the exit code follows: fits, minimal, unique or isolated"
+        ),
         "out": replace(OUTPUTS["out"], help="save the network, as .csv or .json"),
     },
     certifies=True,

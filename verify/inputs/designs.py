@@ -8,6 +8,7 @@ from verify import limits
 from verify.errors import InputError, quoted
 from verify.exact.cells import Cells
 from verify.exact.rationals import rational
+from verify.inputs.labels import are_decimals, cleared_doubles
 from verify.inputs.laws import parse_law
 from verify.inputs.reader import read_table
 from verify.inputs.source import Source, TableFormat
@@ -54,8 +55,21 @@ def read_code(source: Source, how: TableFormat) -> Design:
 def read_observations(source: Source, how: TableFormat, order: int) -> "recover.Observations":
     table = read_table(source, how, "labelled vectors")
     table.refuse_large_floats(except_column=len(table.columns) - 1)
-    labels = list(map(rational, table.cells[:, -1].tolist()))
-    design = Design(Cells(table.cells[:, :-1]), {"input": table.summary()})
-    tolerance = table.tolerance(how.tolerance, limits.PLACES_IN_A_TABLE)
-    is_given = how.tolerance is not None or tolerance > 0
-    return recover.Observations(design, labels, order, bool(table.too_large), tolerance=tolerance if is_given else None)
+    raw = table.numbers.raw
+    convert = table.numbers.convert
+    labels = list(map(rational, Cells(raw[:, -1], convert).exact.tolist()))
+    rounding = replace(table, written=table.written[:, :-1]).tolerance(None, limits.PLACES_IN_A_TABLE)
+    default = max(rounding, table.tolerance(None, limits.PLACES_IN_A_TABLE))
+    is_exact = how.tolerance == 0
+    has_decimal_doubles = raw.dtype == np.float64 and table.floats == "decimal"
+    return recover.Observations(
+        Design(Cells(raw[:, :-1], convert), {"input": table.summary()}, rational(0) if is_exact else rounding),
+        labels,
+        order,
+        rounded=bool(table.too_large),
+        tolerance=(default or None) if how.tolerance is None else rational(how.tolerance),
+        is_tolerance_stated=how.tolerance is not None,
+        has_long_decimals=default > 0 and not is_exact,
+        has_decimal_labels=are_decimals(table.written[:, -1], labels),
+        cleared=cleared_doubles(raw[:, :-1]) if has_decimal_doubles else None,
+    )

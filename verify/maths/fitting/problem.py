@@ -61,7 +61,8 @@ class Problem:
 
         # Rows and columns are scaled by powers of two, which is exact, and only then turned into floats.
         self._shifts = balancing_shifts(_bit_lengths(vectors))
-        self.whitening = whiten(_shifted_floats(vectors, self._shifts), order)
+        self.balanced = _shifted_floats(vectors, self._shifts)
+        self.whitening = whiten(self.balanced, order)
 
         y = self._on_float_rows(map(_ratio, self.labels))
         size = math.hypot(*y.floats) / math.sqrt(len(y.floats))
@@ -75,8 +76,30 @@ class Problem:
             (numerator, denominator << (shift * self.order))
             for (numerator, denominator), shift in zip(values, self._shifts.rows.tolist())
         ]
-        scaled = _scaled_floats(shifted)
+        scaled = scaled_floats(shifted)
         return Scaled(scaled.floats * self.whitening.row_weights, scaled.exponent)
+
+    def unweighted(self, vectors: ExactArray, scales: Sequence[int], labels: Sequence[fmpq]) -> Data:
+        """The rows vectors[i]/scales[i] and their labels in the coordinates of `data`, all scaled by one factor."""
+        shifted = vectors.astype(object) << (-self._shifts.columns).astype(object)
+        largest = np.abs(shifted).max(axis=1).tolist()
+        bits = max(entry.bit_length() - scale.bit_length() for entry, scale in zip(largest, scales) if entry)
+        divisors = np.array([scale << max(bits, 0) for scale in scales], dtype=object)
+        rows = ((shifted << max(-bits, 0)) / divisors[:, None]).astype(float)
+
+        y = scaled_floats([_ratio(label / self.unit) for label in labels])
+        size = math.hypot(*y.floats) / math.sqrt(len(y.floats))
+        # The labels of `rows` are y·2^(−bits·ℓ). To divide them by their size is to divide the rows by its ℓ-th root.
+        whole, part = divmod(y.exponent - bits * self.order, self.order)
+        root = 2 ** (part / self.order) * size ** (1 / self.order)
+        return Data(np.ldexp(rows @ self.whitening.transform / root, -whole), y.floats / size, self.order)
+
+    def balanced_direction(self, vector: Sequence[Any]) -> FloatArray:
+        """A vector for the exact rows as one for the rows `balanced`, up to a factor."""
+        shifts = self._shifts.columns.tolist()
+        return scaled_floats(
+            [_ratio(rational(entry) * fmpq(2) ** shift) for entry, shift in zip(vector, shifts)]
+        ).floats
 
     def exact_vectors(self, vectors: FloatArray, exponent: int = 0) -> Dyadic:
         """Vectors for `data`, times 2^exponent, as vectors for the exact rows."""
@@ -113,7 +136,7 @@ def _shifted_floats(vectors: ExactArray, shifts: Shifts) -> FloatArray:
     return (vectors.astype(object) / (1 << exponents.astype(object))).astype(float)
 
 
-def _scaled_floats(ratios: Sequence[Ratio]) -> Scaled:
+def scaled_floats(ratios: Sequence[Ratio]) -> Scaled:
     """With the exponent that brings the largest near 1."""
     exponent = max((p.bit_length() - q.bit_length() for p, q in ratios if p), default=0)
     up = max(-exponent, 0)

@@ -13,10 +13,11 @@ from flint import fmpq, fmpq_mat
 from verify.exact.arrays import ExactArray, compact, inner_powers, primitive_rows
 from verify.exact.rank import Stored, prove_rank
 from verify.exact.rationals import cleared, rational
-from verify.maths.fitting.problem import Problem
+from verify.maths.fitting.problem import Dyadic, Problem
 from verify.maths.fitting.refinement import Precise, refinements
 from verify.maths.tensors.polarization import diagonalise
 from verify.maths.tensors.symmetric import Network, Term
+from verify.numeric.arrays import FloatArray
 from verify.numeric.descent import Fit
 from verify.numeric.search import size_spread
 
@@ -144,11 +145,10 @@ def rational_network(problem: Problem, fit: Fit) -> Network | None:
     return None
 
 
-def approximate_network(problem: Problem, fit: Fit) -> Network:
-    """The fit as it stands, in rationals, with 1 as the largest entry of each vector."""
-    vectors = problem.exact_vectors(fit.vectors)
+def approximate_network(problem: Problem, vectors: Dyadic, signs: FloatArray) -> Network:
+    """A fit as it stands, in rationals, with 1 as the largest entry of each vector."""
     terms = []
-    for row, sign in zip(vectors.numerators.tolist(), fit.signs.tolist()):
+    for row, sign in zip(vectors.numerators.tolist(), signs.tolist()):
         largest = max(row, key=abs)
         if largest == 0:
             continue

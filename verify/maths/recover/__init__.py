@@ -1,4 +1,4 @@
-"""Program (7): the least network that fits some data exactly. proofs/recover.md has the arguments."""
+"""Program (7): the least network that fits some data. proofs/recover.md has the arguments."""
 
 import lazy_loader
 

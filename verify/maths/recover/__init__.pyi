@@ -1,6 +1,12 @@
+from .approximate import Approximation as Approximation
 from .data import Observations as Observations
-from .data import teacher_observations as teacher_observations
+from .data import rounded_up as rounded_up
+from .noisy import noise_level as noise_level
 from .optimality import decide_optimality as decide_optimality
 from .optimality import recovery_certificate as recovery_certificate
 from .solver import Solver as Solver
-from .unique import same_tensor as same_tensor
+from .teachers import exactly_labelled as exactly_labelled
+from .teachers import gaussian_teacher as gaussian_teacher
+from .teachers import integer_teacher as integer_teacher
+from .teachers import is_recovered as is_recovered
+from .teachers import squared_teacher_error as squared_teacher_error

@@ -1,7 +1,8 @@
 """Rows (X_i, Y_i), from a table or from a seeded teacher."""
 
-import random
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from decimal import ROUND_CEILING, Context
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -9,9 +10,12 @@ import numpy as np
 from flint import fmpq
 
 from verify.exact.arrays import ExactArray, compact, primitive_rows
+from verify.exact.cells import Cells
+from verify.exact.rationals import rational
 from verify.maths.fitting.rounding import fits, labels_of
-from verify.maths.measurement.designs import Design, clear_rows
-from verify.maths.tensors.symmetric import Network, random_network
+from verify.maths.measurement.designs import Design, Directions, clear_rows
+from verify.maths.tensors.symmetric import Network
+from verify.values import to_decimal
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +23,7 @@ class Observations:
     """`rounded` says that some label is a float too large to have kept its last digits.
 
     `tolerance` is relative to the largest label. It is None if the user stated none and no number is a long decimal.
+    `cleared` is what `clear_rows` gives for the design, if the reader had a quicker way to it.
     """
 
     design: Design
@@ -27,10 +32,31 @@ class Observations:
     rounded: bool = False
     teacher: Network | None = None
     tolerance: fmpq | None = None
+    is_tolerance_stated: bool = False
+    has_long_decimals: bool = False
+    has_decimal_labels: bool = False
+    noise: fmpq = field(default_factory=fmpq)
+    cleared: tuple[ExactArray, list[int]] | None = None
+
+    @cached_property
+    def largest_label(self) -> fmpq:
+        return max(map(abs, self.given_labels))
+
+    @cached_property
+    def tolerance_in_use(self) -> fmpq:
+        """Unless the user stated one, it is at least the last place of labels that were written as decimals."""
+        tolerance = self.tolerance or fmpq(0)
+        if self.is_tolerance_stated or not self.has_decimal_labels:
+            return tolerance
+        return max(tolerance, rounded_up(self.last_digit / self.largest_label))
 
     @cached_property
     def _cleared(self) -> tuple[ExactArray, list[int]]:
-        return clear_rows(self.design.cells)
+        return self.cleared or clear_rows(self.design.cells)
+
+    @cached_property
+    def directions(self) -> Directions:
+        return Design(Cells(self.vectors), {}).directions
 
     @property
     def vectors(self) -> ExactArray:
@@ -39,7 +65,7 @@ class Observations:
         return vectors
 
     @property
-    def _scales(self) -> list[int]:
+    def scales(self) -> list[int]:
         """The c_i."""
         _, scales = self._cleared
         return scales
@@ -48,7 +74,7 @@ class Observations:
     def labels(self) -> list[fmpq]:
         """Each Y_i times c_i^ℓ."""
         return [
-            label if scale == 1 else label * scale**self.order for label, scale in zip(self.given_labels, self._scales)
+            label if scale == 1 else label * scale**self.order for label, scale in zip(self.given_labels, self.scales)
         ]
 
     def integral(self) -> tuple[ExactArray, ExactArray]:
@@ -79,12 +105,17 @@ class Observations:
                 return f"vectors {first_row[direction]} and {number} are parallel and their labels disagree"
         return None
 
+    def relative_errors(self, network: Network) -> list[fmpq]:
+        """Outputs less labels on the rows as they were given, exactly, as shares of the largest label."""
+        outputs = labels_of(network.normalised(), self.vectors)
+        return [
+            (output / scale**self.order - label) / self.largest_label
+            for output, label, scale in zip(outputs, self.given_labels, self.scales)
+        ]
+
     def largest_error(self, network: Network) -> fmpq:
         """Exactly, and in the units of the labels as they were given."""
-        outputs = labels_of(network.normalised(), self.vectors)
-        return max(
-            abs(output - label) / scale**self.order for output, label, scale in zip(outputs, self.labels, self._scales)
-        )
+        return max(map(abs, self.relative_errors(network))) * self.largest_label
 
     @cached_property
     def last_digit(self) -> fmpq:
@@ -110,7 +141,6 @@ class Observations:
         return self.design.certified() | {"labels": self.given_labels, "order": self.order}
 
 
-def teacher_observations(design: Design, order: int, width: int, seed: int) -> Observations:
-    """The teacher's weights and entries are integers in [−5, 5]."""
-    teacher = random_network(random.Random(seed), design.dim, order, width).normalised()
-    return Observations(design, labels_of(teacher, design.cells), order, teacher=teacher)
+def rounded_up(tolerance: fmpq) -> fmpq:
+    """To two digits, so that it can be shown and typed as it is."""
+    return rational(Fraction(Context(prec=2, rounding=ROUND_CEILING).plus(to_decimal(tolerance, 30))))

@@ -10,12 +10,15 @@ from verify.maths.fitting.rounding import approximate_network
 from verify.maths.measurement.designs import spanning_coordinates
 from verify.maths.recover.data import Observations
 from verify.maths.tensors.dimensions import rank_dimension
+from verify.maths.tensors.indices import entry_count
 from verify.maths.tensors.symmetric import Network, Term
-from verify.numeric.descent import Fit
+from verify.numeric.descent import Data, Fit
 
 # Of a very tall table the search uses only as many rows as any width in reach could need. An answer must fit them all.
 _ROWS_A_COORDINATE = 200
 _LEAST_SAMPLE = 2000
+# A design's tolerance allows for long sums. Rounding alone leaves singular values below this share of it.
+_ROUNDING_SHARE = 0.1
 
 
 class Equations:
@@ -24,7 +27,7 @@ class Equations:
     def __init__(self, observations: Observations, generator: np.random.Generator) -> None:
         self.observations = observations
         self.order = observations.order
-        _, distinct_rows = observations.design.directions
+        _, distinct_rows = observations.directions
         self.coordinates = spanning_coordinates(observations.vectors[distinct_rows])
         self.dim = len(self.coordinates)
         rows = self._enough_of(distinct_rows, generator)
@@ -44,6 +47,23 @@ class Equations:
     @cached_property
     def problem(self) -> Problem:
         return Problem(self.vectors, self.labels, self.order)
+
+    @cached_property
+    def plain(self) -> Data:
+        """Every row, with the weight that the user gave it. A fit to `problem.data` is a fit to this too."""
+        observations = self.observations
+        vectors = observations.vectors[:, self.coordinates]
+        return self.problem.unweighted(vectors, observations.scales, observations.given_labels)
+
+    @property
+    def entries(self) -> int:
+        """Of a tensor in these coordinates. No more rows than this are independent."""
+        return entry_count(self.dim, self.order)
+
+    @property
+    def rounding(self) -> float:
+        """The share of a matrix's largest singular value that the rounding of the rows could give to a zero one."""
+        return _ROUNDING_SHARE * float(self.observations.design.tolerance)
 
     def parameters(self, width: int) -> int:
         """The dimension of the set of tensors of this rank."""
@@ -65,4 +85,5 @@ class Equations:
 
     def network_of(self, fit: Fit) -> Network:
         """The fit as it stands, without rounding it to short numbers."""
-        return self.in_all_coordinates(approximate_network(self.problem, fit))
+        vectors = self.problem.exact_vectors(fit.vectors)
+        return self.in_all_coordinates(approximate_network(self.problem, vectors, fit.signs))

@@ -1,13 +1,15 @@
-"""Whether a network that fits is of the least rank, and whether its tensor is the only one of that rank to fit."""
+"""Whether a network that fits is of the least rank, and its tensor the only one to fit: of that rank, or nearby."""
 
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 
+from flint import fmpq
+
 from verify.errors import OutOfTimeError
 from verify.maths.identify.algebraic import System
 from verify.maths.recover import minimal, unique
-from verify.maths.recover.data import Observations
-from verify.maths.recover.question import Question
+from verify.maths.recover.isolated import decide_isolated
+from verify.maths.recover.question import Question, proved
 from verify.maths.recover.routes import Route, first_finding
 from verify.maths.recover.solver import Solver
 from verify.maths.tensors.indices import entry_count
@@ -16,8 +18,32 @@ from verify.results import OUT_OF_TIME, Cause, Document, Finding, Verdict, certi
 
 
 def decide_optimality(solver: Solver, network: Network, required: Collection[str]) -> dict[str, Finding]:
-    """A finding for `minimal` and for `unique`. A `required` claim may do all the work that the time limit allows."""
+    """A finding for each claim but `fits`. A `required` claim may do all the work that the time limit allows."""
+    is_exact = solver.exact is not None
+    findings = _of_exact_fit(solver, network, required) if is_exact else _of_approximate_fit(network)
+    tolerance = fmpq(0) if is_exact else solver.observations.tolerance_in_use
+    try:
+        isolated = decide_isolated(solver.equations, network, tolerance, required="isolated" in required)
+    except OutOfTimeError:
+        isolated = OUT_OF_TIME
+    is_open = isolated.verdict is Verdict.UNDECIDED and isolated.cause is not Cause.ROUNDING
+    if is_open and findings["unique"].verdict is Verdict.PROVED:
+        isolated = proved("It follows from unique.", {"route": "unique"})
+    return findings | {"isolated": isolated}
 
+
+def _of_approximate_fit(network: Network) -> dict[str, Finding]:
+    """The proofs for exact fits say nothing of the tensors that come within a tolerance."""
+    if len(network.terms) == 1:
+        least = proved("The tolerance is less than the largest label, so rank 0 does not fit.", {"route": "trivial"})
+    else:
+        scope = "It is not proved that no narrower network comes within the tolerance."
+        least = Finding(Verdict.UNDECIDED, scope, cause=Cause.ROUNDING)
+    scope = "Not claimed, because a tolerance leaves room for tensors near this one. See isolated."
+    return {"minimal": least, "unique": Finding(Verdict.UNDECIDED, scope, cause=Cause.ROUNDING)}
+
+
+def _of_exact_fit(solver: Solver, network: Network, required: Collection[str]) -> dict[str, Finding]:
     @cache
     def system() -> System:
         vectors, labels = solver.observations.integral()
@@ -61,11 +87,15 @@ def _undecided(question: Question, rival_rank: int) -> Finding:
     return Finding(Verdict.UNDECIDED, scope, cause=Cause.OUT_OF_REACH)
 
 
-def recovery_certificate(observations: Observations, network: Network, optimality: Mapping[str, Finding]) -> Document:
+def recovery_certificate(solver: Solver, network: Network, optimality: Mapping[str, Finding]) -> Document:
     """That the network fits, with the verdicts and the evidence of `decide_optimality`."""
     claim: Document = {"terms": network.to_json()}
     evidence: Document = {}
     for name, finding in optimality.items():
         claim[name] = finding.verdict
         evidence[name] = None if finding.evidence is None else finding.evidence()
-    return certificate("recover", observations.certified(), claim, evidence)
+    independent = None if solver.exact is not None else solver.approximator.independent(len(network.terms))
+    if independent is not None:
+        claim["tolerance"] = solver.observations.tolerance_in_use
+        evidence["independent"] = independent.to_json()
+    return certificate("recover", solver.observations.certified(), claim, evidence)

@@ -25,16 +25,25 @@ class Shortlist:
         if fit.width not in self._by_width or fit.error < self._by_width[fit.width].error:
             self._by_width[fit.width] = fit
 
+    def of_width(self, width: int) -> Fit | None:
+        return self._by_width.get(width)
+
+    @property
+    def best_telling(self) -> Fit | None:
+        """A fit is *telling* if it has fewer parameters than there are equations."""
+        telling = [fit for width, fit in sorted(self._by_width.items()) if self._equations.spare(width) > 0]
+        leader = min(telling, key=self._score, default=None)
+        return self._narrowest_as_good(leader, telling) if leader is not None and self._is_close(leader) else leader
+
     @property
     def best(self) -> Fit | None:
-        """The fit to report. A fit is *telling* if it has fewer parameters than there are equations."""
+        """The fit to report."""
         if not self._by_width:
             return None
         fits = [self._by_width[width] for width in sorted(self._by_width)]
-        telling = [fit for fit in fits if self._equations.spare(fit.width) > 0]
-        leader = min(telling, key=self._score, default=None)
-        if leader is not None and (leader.error < CLOSE or self._is_rounding(leader)):
-            return self._narrowest_as_good(leader, telling)
+        leader = self.best_telling
+        if leader is not None and self._is_close(leader):
+            return leader
         # No telling fit is close, so a solution of any width is better.
         for fit in fits:
             if fit.error < NEAR_ZERO:
@@ -49,13 +58,16 @@ class Shortlist:
             return False
         has_ample_rows = self._equations.spare(best.width) > best.unknowns / 2
         small_error = _EXPLAINING_ERROR if has_ample_rows else _EXPLAINING_ERROR_WITH_FEW_ROWS
-        return best.error < small_error or self._is_rounding(best)
+        return best.error < small_error or self.is_rounding(best)
+
+    def _is_close(self, fit: Fit) -> bool:
+        return fit.error < CLOSE or self.is_rounding(fit)
 
     def _narrowest_as_good(self, leader: Fit, fits: list[Fit]) -> Fit:
         for fit in fits:
             if fit.width >= leader.width:
                 break
-            if fit.error < _NARROWER_ERROR_FACTOR * leader.error and self._is_rounding(fit):
+            if fit.error < _NARROWER_ERROR_FACTOR * leader.error and self.is_rounding(fit):
                 return fit
         return leader
 
@@ -69,13 +81,13 @@ class Shortlist:
         tie_break = fit.width / 100
         return math.log(noise) + penalty_for_luck - reward_for_spare_rows + tie_break
 
-    def _is_rounding(self, fit: Fit) -> bool:
+    def is_rounding(self, fit: Fit) -> bool:
         """Whether the residual is as small as rounding the labels to their last digit would make it."""
         if fit.error < NEAR_ZERO:
             return True
-        return fit.error < _MOST_ROUNDING_ERROR and self._every_error_is_rounding(fit)
+        return fit.error < _MOST_ROUNDING_ERROR and self._every_erroris_rounding(fit)
 
-    def _every_error_is_rounding(self, fit: Fit) -> bool:
+    def _every_erroris_rounding(self, fit: Fit) -> bool:
         if fit not in self._within_rounding:
             observations = self._equations.observations
             error = observations.largest_error(self._equations.network_of(fit))

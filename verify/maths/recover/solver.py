@@ -1,7 +1,8 @@
 """The claim `fits`: searching for the least network that fits. Floats find it, and exact arithmetic accepts it.
 
 A fit means something only while it has fewer parameters than there are equations, so those widths come first. Wider
-fits match any labels, and are tried last. `ROUTES`, at the end, has the order.
+fits match any labels, and are tried late. An exact fit comes before one within the tolerance, and plain least
+squares is for labels that have neither. `ROUTES`, at the end, has the order.
 """
 
 from collections.abc import Iterable, Iterator
@@ -13,16 +14,18 @@ import numpy as np
 from verify.errors import OutOfTimeError
 from verify.maths.fitting.rounding import rational_network
 from verify.maths.fitting.small_terms import with_small_terms
+from verify.maths.recover import noisy
+from verify.maths.recover.approximate import Approximation, Approximator
 from verify.maths.recover.data import Observations
 from verify.maths.recover.direct import by_linear_algebra, rank_one_fits
 from verify.maths.recover.equations import Equations
 from verify.maths.recover.routes import Route, first_finding
 from verify.maths.recover.shortlist import Shortlist
-from verify.maths.tensors.indices import entry_count
 from verify.maths.tensors.symmetric import Network
 from verify.numeric import search
-from verify.numeric.descent import Fit
+from verify.numeric.descent import Fit, descend
 from verify.results import OUT_OF_TIME, Finding, Verdict
+from verify.values import scientific
 
 # Up to this many parameters a descent takes about a millisecond, and many are affordable.
 SMALL_FIT = 130
@@ -30,45 +33,59 @@ SMALL_FIT = 130
 # Annealings in all, and after one that explains the labels but for rounding.
 _ROUNDS = 40
 _ROUNDS_AFTER_CLOSE_FIT = 3
+# With the width given, least squares has its first turn after this many.
+_ROUNDS_BEFORE_LEAST_SQUARES = 2
 _HOPS = 2
 # The linear solve is exact, and is tried for tensors of up to this many entries.
 _LINEAR_SOLVE_ENTRIES = 500
+# Long decimals are seldom exact, and make it slow.
+_LINEAR_SOLVE_ENTRIES_IF_LONG = 35
 # Wide fits: how many widths, and the restarts at each.
 _WIDE_WIDTHS = 3
 _WIDE_RESTARTS = 8
 _SQUARE_RESTARTS = 100
+# Rows that can test this many widths are not blamed when none fits.
+_AMPLE_WIDTHS = 5
+# A residual passes for noise if it is below this share of the labels, with this many rows for each parameter.
+_MOST_NOISE = 0.5
+_ROWS_A_PARAMETER = 3
 
 
 class Solver:
     """A search for a network of at most `most` terms, and what it has found so far.
 
-    After `solve`, `exact` is a network that fits every row; failing that, the `shortlist` may hold a near one.
+    After `solve`, `exact` is a network that fits every row; failing that, `approximate` may be a near one. With a
+    `width`, an approximate network has just that many terms, and an exact one has no more.
     """
 
-    def __init__(self, observations: Observations, most: int | None, seed: int) -> None:
+    def __init__(self, observations: Observations, most: int | None, seed: int, width: int | None = None) -> None:
         self.observations = observations
+        self.seed = seed
+        self.width = width
         self.generator = np.random.default_rng(seed)
         self.equations = Equations(observations, self.generator)
         self.shortlist = Shortlist(self.equations)
+        self.approximator = Approximator(self.equations)
         self.exact: Network | None = None
+        self.least_squares: Fit | None = None
+        self.is_limited = (width or most) is not None
         # One term for each equation is always enough.
-        self.most = min(most or self.equations.count, self.equations.count)
+        self.most = min(width or most or self.equations.count, self.equations.count)
 
     def solve(self) -> Finding | None:
-        """A proof that `exact` fits, or a timeout. None if every route ended without a network."""
+        """A proof that `exact` or `approximate` fits, or a timeout. None if every route ended without either."""
         try:
             return first_finding(ROUTES, self)
         except OutOfTimeError:
-            return OUT_OF_TIME
+            return _within_tolerance(self) or OUT_OF_TIME
 
     @cached_property
     def widest_telling(self) -> int:
         """The most terms with fewer parameters than equations; but only one more than fills the space of tensors."""
         equations = self.equations
-        entries = entry_count(equations.dim, equations.order)
         width = 0
         while width < self.most and equations.spare(width + 1) > 0:
-            if equations.parameters(max(width - 1, 0)) == entries:
+            if equations.parameters(max(width - 1, 0)) == equations.entries:
                 break
             width += 1
         return width
@@ -77,16 +94,24 @@ class Solver:
         """Put each fit on the shortlist, until one rounds to a network that is accepted."""
         for fit in fits:
             self.shortlist.add(fit)
-            # With more parameters than equations the solutions form a family, and the one in hand is not rational.
-            if fit.error >= search.NEAR_ZERO or self.equations.spare(fit.width) < 0:
-                continue
-            finding = self.accept(rational_network(self.equations.problem, fit))
+            finding = self._rounded_to_exact(fit)
             if finding is not None:
                 return finding
+            if self.width in (None, fit.width):
+                self.approximator.offer(fit, narrowing=self.width is None)
+            # Long decimals are seldom exact, so the search for an exact fit does not go on.
+            if self.observations.has_long_decimals and self.approximator.accepted is not None:
+                return _within_tolerance(self)
         return None
 
+    def _rounded_to_exact(self, fit: Fit) -> Finding | None:
+        # With more parameters than equations the solutions form a family, and the one in hand is not rational.
+        if fit.error >= search.NEAR_ZERO or self.equations.spare(fit.width) < 0 or self.observations.rounded:
+            return None
+        return self.accept(rational_network(self.equations.problem, fit))
+
     def accept(self, proposal: Network | None) -> Finding | None:
-        """The one place that proves `fits`: a network in the equations' coordinates must give every label exactly."""
+        """The one place that proves an exact fit: a network in the equations' coordinates must give every label."""
         if proposal is None or self.observations.rounded or len(proposal.terms) > self.most:
             return None
         network = self.equations.in_all_coordinates(proposal).normalised()
@@ -97,13 +122,34 @@ class Solver:
         values = {"rank": len(network.terms), "approximate": False, "terms": network.to_json()}
         return Finding(Verdict.PROVED, f"Every label is matched in exact arithmetic, {sizes}.", values=values)
 
-    @property
-    def approximate(self) -> Network | None:
-        """The best fit of the shortlist, with its largest term first."""
+    @cached_property
+    def approximate(self) -> Approximation | None:
+        """The network to show when none is exact, with its largest term first."""
+        within = self.approximator.accepted or self.approximator.untested
+        if within is not None:
+            return within
+        fit = self.least_squares
         best = self.shortlist.best
-        if best is None:
-            return None
-        return self.equations.network_of(search.by_size(self.equations.problem.data, best))
+        if fit is None or (best is not None and self.width is None and self._shows_too_few_rows(best)):
+            fit = best
+        return None if fit is None else self.approximator.approximation(fit)
+
+    def _shows_too_few_rows(self, best: Fit) -> bool:
+        """Whether a fit that any labels would have is a better answer than the one of least squares."""
+        if self.equations.spare(best.width) > 0 or self.residual_is_noise:
+            return False
+        return self.is_limited or not self.has_ample_rows
+
+    @property
+    def has_ample_rows(self) -> bool:
+        return self.widest_telling >= min(max(self.equations.dim, 2), _AMPLE_WIDTHS)
+
+    @property
+    def residual_is_noise(self) -> bool:
+        fit = self.least_squares
+        if fit is None or self.equations.count < _ROWS_A_PARAMETER * self.equations.parameters(fit.width):
+            return False
+        return noisy.noise_level(self.equations, fit.width, fit.error) < _MOST_NOISE
 
 
 def _labels_are_zero(solver: Solver) -> bool:
@@ -128,13 +174,20 @@ def _has_a_telling_width(solver: Solver) -> bool:
 
 def _anneal(solver: Solver) -> Finding | None:
     rounds_left = _ROUNDS
-    while rounds_left:
+    rounds_done = 0
+    while rounds_left > 0:
         for fit in search.candidates(solver.equations.problem.data, solver.widest_telling, solver.generator):
             finding = solver.consider(_variations(solver, fit))
             if finding is not None:
                 return finding
         rounds_left -= 1
-        if solver.shortlist.explains_labels:
+        rounds_done += 1
+        if solver.width is not None and rounds_done == _ROUNDS_BEFORE_LEAST_SQUARES:
+            finding = _at_the_given_width(solver, solver.width)
+            if finding is not None:
+                return finding
+        is_noisy = solver.observations.has_long_decimals and solver.residual_is_noise
+        if solver.shortlist.explains_labels or solver.approximator.accepted is not None or is_noisy:
             rounds_left = min(rounds_left, _ROUNDS_AFTER_CLOSE_FIT)
     return None
 
@@ -174,7 +227,8 @@ def _variations(solver: Solver, fit: Fit) -> Iterator[Fit]:
 
 def _suits_linear_solve(solver: Solver) -> bool:
     equations = solver.equations
-    is_small = entry_count(equations.dim, equations.order) <= _LINEAR_SOLVE_ENTRIES
+    is_long = solver.observations.has_long_decimals
+    is_small = equations.entries <= (_LINEAR_SOLVE_ENTRIES_IF_LONG if is_long else _LINEAR_SOLVE_ENTRIES)
     has_exact_labels = not solver.observations.rounded
     return _has_a_label(solver) and is_small and has_exact_labels and not _has_isolated_solution(solver)
 
@@ -191,8 +245,28 @@ def _linear_solve(solver: Solver) -> Finding | None:
     return solver.accept(by_linear_algebra(solver.equations))
 
 
+def _has_an_accepted_fit(solver: Solver) -> bool:
+    return solver.approximator.accepted is not None
+
+
+def _within_tolerance(solver: Solver) -> Finding | None:
+    accepted = solver.approximator.accepted
+    if accepted is None:
+        return None
+    observations = solver.observations
+    parameters = solver.equations.parameters(accepted.width)
+    scope = (
+        f"Every label is matched to within {scientific(observations.tolerance_in_use)} of the largest label, "
+        f"in exact arithmetic, at order {observations.order} with N = {observations.design.samples:,}. "
+        f"More rows are independent than the network's {parameters:,} parameters."
+    )
+    return Finding(Verdict.PROVED, scope)
+
+
 def _labels_are_unexplained(solver: Solver) -> bool:
-    return _has_a_label(solver) and not solver.shortlist.explains_labels
+    """Long decimals on ample rows are left out: a wide fit would be neither exact nor shown."""
+    is_pointless = solver.observations.has_long_decimals and solver.has_ample_rows and not solver.is_limited
+    return _has_a_label(solver) and not solver.shortlist.explains_labels and not is_pointless
 
 
 def _wide_fits(solver: Solver) -> Finding | None:
@@ -209,10 +283,42 @@ def _wide_fits(solver: Solver) -> Finding | None:
     return None
 
 
+def _at_the_given_width(solver: Solver, width: int) -> Finding | None:
+    """Keep the best plain fit of this width: the one from fresh starts, or the search's own."""
+    if solver.least_squares is None:
+        solver.least_squares = noisy.plain_fit(solver.equations, width, solver.seed)
+    searched = solver.shortlist.of_width(width)
+    if searched is not None:
+        settled = solver.approximator.settled(searched)
+        solver.least_squares = min(solver.least_squares, settled, key=lambda fit: fit.error)
+    solver.approximator.offer_settled(solver.least_squares, narrowing=False)
+    if solver.least_squares.error < search.NEAR_ZERO or solver.observations.has_long_decimals:
+        return solver.consider([descend(solver.equations.problem.data, solver.least_squares)])
+    return None
+
+
+def _least_squares(solver: Solver) -> Finding | None:
+    if solver.width is not None:
+        return _at_the_given_width(solver, solver.width) or _within_tolerance(solver)
+    start = solver.shortlist.best_telling
+    if start is None:
+        return None
+    settled = solver.approximator.settled(start)
+    fits: Iterable[Fit] = [settled]
+    if not solver.shortlist.is_rounding(start):
+        fits = noisy.better_fits(solver.equations, settled, solver.widest_telling, solver.seed)
+    for fit in fits:
+        solver.least_squares = fit
+        solver.approximator.offer_settled(fit, narrowing=True)
+    return _within_tolerance(solver)
+
+
 ROUTES: tuple[Route[Solver], ...] = (
     Route("zero_labels", applies=_labels_are_zero, attempt=_no_terms),
     Route("rank_one", applies=_has_a_label, attempt=_rank_one),
     Route("annealing", applies=_has_a_telling_width, attempt=_anneal),
     Route("linear_solve", applies=_suits_linear_solve, attempt=_linear_solve),
+    Route("within_tolerance", applies=_has_an_accepted_fit, attempt=_within_tolerance),
     Route("wide_fits", applies=_labels_are_unexplained, attempt=_wide_fits),
+    Route("least_squares", applies=_has_a_label, attempt=_least_squares),
 )

@@ -89,7 +89,7 @@ def _rows_do_not_span(question: Question) -> bool:
 def _move_unseen(question: Question) -> Finding | None:
     """Move one vector along a normal to all rows. Of two steps, at most one merely turns w into −w."""
     network = question.network
-    directions, _ = question.solver.observations.design.directions
+    directions, _ = question.solver.observations.directions
     (normal,) = orthogonal_vectors(directions, 1).tolist()
     first, *others = network.terms
     proposals = []
