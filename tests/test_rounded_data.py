@@ -99,6 +99,17 @@ def test_an_exact_fit_comes_first_and_fractions_have_no_tolerance():
     assert recover([[*row, y / 1000] for *row, y in thousandths], order=3).verdict == "proved"
 
 
+def test_long_decimals_that_are_exact_get_an_exact_fit():
+    x = [[Fraction(repr(cell)) for cell in row] for row in gaussian(3, 1, 20)[0].tolist()]
+    labels = [(1009 * a - 7919 * b + 104729 * c) ** 3 - 10**12 * (a + c) ** 3 for a, b, c in x]
+    rows = [[*map(float, row), f"{label * 10**70}e-70"] for row, label in zip(x, labels)]
+    assert recover(rows, order=3).values["terms"][0] == {"weight": "1", "vector": ["1009", "-7919", "104729"]}
+    unused_column = [
+        [a, b, cell, (a + 2 * b) ** 3 + b**3] for (a, b), cell in zip(np.ndindex(5, 4), np.array(x, float)[:, 0])
+    ]
+    assert recover(unused_column, order=3).values["approximate"] is False
+
+
 def test_a_tolerance_that_the_teacher_meets_and_least_squares_misses():
     x, weights, vectors = gaussian(5, 2, 80)
     y = outputs(x, weights, vectors, 3)
@@ -153,7 +164,7 @@ def test_a_jacobian_that_is_regular_only_through_the_rounding_of_the_network_pro
     # On signs, x1² − x2² is zero. It is a direction in which x1·x2 can move at rank 2.
     x = np.random.default_rng(0).choice([-1, 1], (60, 5))
     result = recover(np.c_[x, math.pi * x[:, 0] * x[:, 1] + math.e], order=2, width=2)
-    assert result.claim("isolated").verdict == "undecided"
+    assert (result.verdict, result.claim("isolated").cause) == ("proved", "rounding")
 
 
 def gauss_newton(rows, weights, vectors, order):
@@ -169,14 +180,14 @@ def gauss_newton(rows, weights, vectors, order):
 
 @pytest.mark.parametrize("options", [{"width": 3}, {"rank": 3}, {}], ids=str)
 def test_noisy_labels_get_plain_least_squares_and_a_tolerance_that_accepts_it(options):
-    rows = table(6, 3, 3, 150, seed=2, noise=0.1)
+    rows = table(6, 3, 3, 150, seed=1, noise=0.1)
     result = recover(rows, order=3, **options)
     assert (result.verdict, result.cause, result.values["rank"]) == ("undecided", "no_fit", 3)
     assert "--order" not in result.scope
     errors = outputs(rows[:, :-1], *shown(result), 3) - rows[:, -1]
     residual = float(result.values["relative_residual"])
     assert residual == pytest.approx(np.linalg.norm(errors) / np.linalg.norm(rows[:, -1]), rel=1e-5)
-    assert residual <= 1.001 * gauss_newton(rows, *gaussian(6, 3, 150, seed=2)[1:], 3)
+    assert residual <= 1.001 * gauss_newton(rows, *gaussian(6, 3, 150, seed=1)[1:], 3)
     (tolerance,) = re.findall(r"--tolerance (\S+)", result.scope)
     accepted = recover(rows, order=3, tolerance=tolerance, certificate=True, **options)
     assert_proved_within(accepted, rows.tolist(), 3)

@@ -87,7 +87,9 @@ def _refuse_needless_width(width: int, observations: recover.Observations) -> No
 
 
 def _as_claim(name: str, says: str, finding: Finding, required: list[str]) -> Claim:
-    if finding.cause is Cause.OUT_OF_REACH and name != "fits" and finding.scope != _NOT_CHECKED:
+    # A finding that names its route has been searched to the end.
+    may_search_on = name != "fits" and finding.route is None and finding.scope != _NOT_CHECKED
+    if finding.cause is Cause.OUT_OF_REACH and may_search_on:
         advice = "More rows may help." if name in required else f"Use --require {name} to search for longer."
         finding = replace(finding, scope=f"{finding.scope} {advice}")
     return finding.as_claim(name, says, Role.RESULT if name in required else Role.EXTRA)

@@ -5,6 +5,7 @@ Only the directions of the vectors are read off the fit. The weights then solve 
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -112,7 +113,7 @@ def _trusted_bits(precise: Precise, spread: int) -> int:
     return (precise.correct_bits - spread) * 4 // 5 - _GUARD_BITS
 
 
-def _proposals(problem: Problem, fit: Fit) -> Iterator[ExactArray]:
+def _proposals(problem: Problem, fit: Fit, readings: int | None) -> Iterator[ExactArray]:
     """Integer directions near the fit's, read at ever higher precision."""
     if problem.order == 2:
         read_directions = _directions_of_matrix
@@ -121,7 +122,7 @@ def _proposals(problem: Problem, fit: Fit) -> Iterator[ExactArray]:
         read_directions = _directions_of_terms
         # An error in the outputs moves a small term further than a large one.
         spread = size_spread(problem.data, fit)
-    for precise in refinements(problem, fit):
+    for precise in islice(refinements(problem, fit), readings):
         bits = _trusted_bits(precise, spread)
         if bits < _LEAST_BITS:
             continue
@@ -132,10 +133,10 @@ def _proposals(problem: Problem, fit: Fit) -> Iterator[ExactArray]:
             return
 
 
-def rational_network(problem: Problem, fit: Fit) -> Network | None:
-    """A network near the fit that meets every equation of the problem exactly."""
+def rational_network(problem: Problem, fit: Fit, readings: int | None = None) -> Network | None:
+    """A network near the fit that meets every equation exactly. It is sought at up to `readings` precisions."""
     tried = []
-    for directions in _proposals(problem, fit):
+    for directions in _proposals(problem, fit, readings):
         if directions.tolist() in tried:
             continue
         tried.append(directions.tolist())

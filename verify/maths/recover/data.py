@@ -17,6 +17,9 @@ from verify.maths.measurement.designs import Design, Directions, clear_rows
 from verify.maths.tensors.symmetric import Network
 from verify.values import to_decimal
 
+# A double is written with no more digits than this number has.
+_RANGE_OF_A_DOUBLE = 10**21
+
 
 @dataclass(frozen=True, eq=False)
 class Observations:
@@ -49,6 +52,12 @@ class Observations:
         if self.is_tolerance_stated or not self.has_decimal_labels:
             return tolerance
         return max(tolerance, rounded_up(self.last_digit / self.largest_label))
+
+    @cached_property
+    def labels_look_cut_short(self) -> bool:
+        """Whether the rows are long decimals and the labels no longer than doubles. Exact powers are far longer."""
+        is_no_longer = self.last_digit * _RANGE_OF_A_DOUBLE >= self.largest_label
+        return self.design.tolerance > 0 and self.order > 1 and is_no_longer
 
     @cached_property
     def _cleared(self) -> tuple[ExactArray, list[int]]:

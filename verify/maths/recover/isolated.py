@@ -52,7 +52,7 @@ def decide_isolated(equations: Equations, network: Network, tolerance: fmpq, *, 
         scope = f"The Jacobian has the full rank {rank:,}. This says nothing of distant networks."
         return proved(scope, {"route": "jacobian", "prime": field.prime, "rows": rows})
     scope = f"The Jacobian was not found to have the rank {rank:,}, so the rows or the terms are special."
-    return Finding(Verdict.UNDECIDED, scope, cause=Cause.OUT_OF_REACH)
+    return Finding(Verdict.UNDECIDED, scope, cause=Cause.OUT_OF_REACH, route="jacobian")
 
 
 def _unseen_direction(equations: Equations) -> Finding:

@@ -49,6 +49,8 @@ _AMPLE_WIDTHS = 5
 # A residual passes for noise if it is below this share of the labels, with this many rows for each parameter.
 _MOST_NOISE = 0.5
 _ROWS_A_PARAMETER = 3
+# Errors below one part in this many of the largest label are not noise.
+_NOISELESS = 10**9
 
 
 class Solver:
@@ -77,7 +79,7 @@ class Solver:
         try:
             return first_finding(ROUTES, self)
         except OutOfTimeError:
-            return _within_tolerance(self) or OUT_OF_TIME
+            return _proof_within_tolerance(self) or OUT_OF_TIME
 
     @cached_property
     def widest_telling(self) -> int:
@@ -108,7 +110,8 @@ class Solver:
         # With more parameters than equations the solutions form a family, and the one in hand is not rational.
         if fit.error >= search.NEAR_ZERO or self.equations.spare(fit.width) < 0 or self.observations.rounded:
             return None
-        return self.accept(rational_network(self.equations.problem, fit))
+        readings = 1 if self.observations.labels_look_cut_short else None
+        return self.accept(rational_network(self.equations.problem, fit, readings))
 
     def accept(self, proposal: Network | None) -> Finding | None:
         """The one place that proves an exact fit: a network in the equations' coordinates must give every label."""
@@ -250,6 +253,19 @@ def _has_an_accepted_fit(solver: Solver) -> bool:
 
 
 def _within_tolerance(solver: Solver) -> Finding | None:
+    """Under noise a fit may have terms to spare and none that it can simply drop, so narrower ones start afresh."""
+    approximator = solver.approximator
+    while solver.width is None and solver.observations.is_tolerance_stated:
+        accepted = approximator.accepted
+        if accepted is None or accepted.width <= 1 or accepted.largest_error * _NOISELESS < 1:
+            break
+        approximator.offer_settled(noisy.plain_fit(solver.equations, accepted.width - 1, solver.seed), narrowing=True)
+        if approximator.accepted is accepted:
+            break
+    return _proof_within_tolerance(solver)
+
+
+def _proof_within_tolerance(solver: Solver) -> Finding | None:
     accepted = solver.approximator.accepted
     if accepted is None:
         return None
