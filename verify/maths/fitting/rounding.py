@@ -5,6 +5,7 @@ Only the directions of the vectors are read off the fit. The weights then solve 
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,10 +14,11 @@ from flint import fmpq, fmpq_mat
 from verify.exact.arrays import ExactArray, compact, inner_powers, primitive_rows
 from verify.exact.rank import Stored, prove_rank
 from verify.exact.rationals import cleared, rational
-from verify.maths.fitting.problem import Problem
+from verify.maths.fitting.problem import Dyadic, Problem
 from verify.maths.fitting.refinement import Precise, refinements
 from verify.maths.tensors.polarization import diagonalise
 from verify.maths.tensors.symmetric import Network, Term
+from verify.numeric.arrays import FloatArray
 from verify.numeric.descent import Fit
 from verify.numeric.search import size_spread
 
@@ -111,7 +113,7 @@ def _trusted_bits(precise: Precise, spread: int) -> int:
     return (precise.correct_bits - spread) * 4 // 5 - _GUARD_BITS
 
 
-def _proposals(problem: Problem, fit: Fit) -> Iterator[ExactArray]:
+def _proposals(problem: Problem, fit: Fit, readings: int | None) -> Iterator[ExactArray]:
     """Integer directions near the fit's, read at ever higher precision."""
     if problem.order == 2:
         read_directions = _directions_of_matrix
@@ -120,7 +122,7 @@ def _proposals(problem: Problem, fit: Fit) -> Iterator[ExactArray]:
         read_directions = _directions_of_terms
         # An error in the outputs moves a small term further than a large one.
         spread = size_spread(problem.data, fit)
-    for precise in refinements(problem, fit):
+    for precise in islice(refinements(problem, fit), readings):
         bits = _trusted_bits(precise, spread)
         if bits < _LEAST_BITS:
             continue
@@ -131,10 +133,10 @@ def _proposals(problem: Problem, fit: Fit) -> Iterator[ExactArray]:
             return
 
 
-def rational_network(problem: Problem, fit: Fit) -> Network | None:
-    """A network near the fit that meets every equation of the problem exactly."""
+def rational_network(problem: Problem, fit: Fit, readings: int | None = None) -> Network | None:
+    """A network near the fit that meets every equation exactly. It is sought at up to `readings` precisions."""
     tried = []
-    for directions in _proposals(problem, fit):
+    for directions in _proposals(problem, fit, readings):
         if directions.tolist() in tried:
             continue
         tried.append(directions.tolist())
@@ -144,11 +146,10 @@ def rational_network(problem: Problem, fit: Fit) -> Network | None:
     return None
 
 
-def approximate_network(problem: Problem, fit: Fit) -> Network:
-    """The fit as it stands, in rationals, with 1 as the largest entry of each vector."""
-    vectors = problem.exact_vectors(fit.vectors)
+def approximate_network(problem: Problem, vectors: Dyadic, signs: FloatArray) -> Network:
+    """A fit as it stands, in rationals, with 1 as the largest entry of each vector."""
     terms = []
-    for row, sign in zip(vectors.numerators.tolist(), fit.signs.tolist()):
+    for row, sign in zip(vectors.numerators.tolist(), signs.tolist()):
         largest = max(row, key=abs)
         if largest == 0:
             continue
