@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import verify
 from verify import inputs
 from verify.inputs.source import TableFormat, as_source
 from verify.maths.laws.families import FAMILIES
@@ -44,11 +45,25 @@ def tolerance(table, **options):
         (THIRDS.astype(np.float32), SINGLE),
         (THIRDS.astype(np.float32).astype(float), SINGLE),
         (pd.DataFrame({"a": np.float32([1 / 3]), "b": [2]}), SINGLE),
+        (THIRDS.astype(np.float32).tolist(), SINGLE),
+        ("3.333333432674407959e-01 2.000000000000000000e+00", SINGLE),
+        ("0.333333343267441,0.1", SINGLE),
+        ("0.3333333432674408,0.3333333333333333", DOUBLE),
+        (f"{1 / 3:.25e},{1 / 7:.30f}", DOUBLE),
+        ([[Decimal(1 / 3), 1]], DOUBLE),
     ],
 )
 def test_the_default_tolerance(table, expected):
     assert tolerance(table) == expected
     assert (tolerance(table, tolerance=0), tolerance(table, tolerance=Fraction(1, 7))) == (0, Fraction(1, 7))
+
+
+def test_singles_in_a_list_keep_their_rounding():
+    generator = np.random.default_rng(0)
+    flat = np.float32(generator.normal(size=(12, 2)) @ generator.normal(size=(2, 3)))
+    assert verify.identify(flat.tolist(), order=3, rank=1).cause == "rounding"
+    moments = np.float32([1 / n for n in range(1, 6)])
+    assert verify.polys(moments=moments.tolist(), degree=2).values["certain_digits"] <= 6
 
 
 @pytest.mark.parametrize(

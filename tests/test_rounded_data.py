@@ -263,3 +263,12 @@ def test_the_quick_way_from_doubles_to_integers_agrees_with_fractions(row):
     integers, scales = cleared_doubles(np.array([row]))
     expected, expected_scales = clear_rows(np.array([[Fraction(repr(cell)) for cell in row]], dtype=object))
     assert (integers.tolist(), scales) == (expected.tolist(), expected_scales)
+
+
+@pytest.mark.parametrize(("row_scale", "label_scale"), [(1e-110, 1), (1e-200, 1e200)])
+def test_a_network_predicts_though_its_weights_are_beyond_doubles(row_scale, label_scale):
+    generator = np.random.default_rng(0)
+    rows = generator.normal(size=(40, 4))
+    labels = ((rows @ generator.normal(size=(4, 2))) ** 3).sum(axis=1)
+    network = verify.recover(rows * row_scale, labels * label_scale, order=3).network
+    assert network.predict(rows * row_scale) / label_scale == pytest.approx(labels)

@@ -301,3 +301,11 @@ def test_forged_polynomials_are_rejected(changes):
 )
 def test_forged_bounds_are_rejected(changes):
     assert not accepted(forged(given_constant("2.1").certificate, changes))
+
+
+def test_moments_rounded_to_a_number_of_decimals_give_only_true_digits():
+    moments = [Fraction(3, 23) ** k / (k + 1) for k in range(7)]
+    truth = verify.polys(moments=moments, degree=3).exact("norms_squared")
+    for rounded in ([f"{float(moment):.15f}" for moment in moments], np.round(np.array(moments, float), 15)):
+        shown = verify.polys(moments=rounded, degree=3).values["norms_squared"]
+        assert len(shown) == 4 and all(map(agrees, shown, truth))

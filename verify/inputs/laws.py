@@ -3,6 +3,7 @@
 import difflib
 import re
 from dataclasses import replace
+from fractions import Fraction
 from functools import cache
 from typing import Any
 
@@ -24,6 +25,7 @@ def read_law(text: str) -> Distribution:
 def read_moments(source: Source, how: TableFormat) -> Distribution:
     """The moments in a row, in a column, or beside a column that counts 0, 1, 2, …"""
     from verify.inputs.reader import read_table  # it imports numpy, which a named law does not need
+    from verify.inputs.rounding import fixed_place_of_moments
 
     table = read_table(source, how, "numbers")
     cells = table.cells
@@ -41,7 +43,12 @@ def read_moments(source: Source, how: TableFormat) -> Distribution:
     @cache
     def tolerance(top: int) -> fmpq:
         needed = replace(table, written=written.ravel()[: top + 1])
-        return needed.tolerance(how.tolerance, limits.PLACES_IN_A_MOMENT)
+        found = needed.tolerance(how.tolerance, limits.PLACES_IN_A_MOMENT)
+        if not found or how.tolerance is not None:
+            return found
+        fixed = fixed_place_of_moments([Fraction(int(moment.p), int(moment.q)) for moment in moments[: top + 1]])
+        # Rounding to nearest moves no moment by more than half of what is written.
+        return max(found, rational(min(limits.PLACES_IN_A_MOMENT * fixed, Fraction(1, 2))))
 
     return Distribution(listed=moments, read=table.summary(), tolerance=tolerance)
 

@@ -1,8 +1,11 @@
 """Whether a table's numbers were rounded, and to what last place. docs/rounding.md has the contract."""
 
 import re
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -16,6 +19,10 @@ SINGLE_PLACE = Fraction(12, 10**8)
 _LONG_IN_DOUBLE, _LONG_IN_SINGLE = 12, 6
 # Programs print a double with this many digits, though it has no more than 16 of its own.
 _DIGITS_OF_A_DOUBLE = range(16, 22)
+# If this many long cells are all floats of a lower precision, the table is taken to be.
+_TELLING_CELLS = 64
+# Numbers that end at one decimal place, though their lengths differ by this many digits, were rounded to that place.
+_TELLING_GAP = 3
 _DECIMAL = re.compile(r"[+\-−]?([0-9]*)[.,]?([0-9]*)(?:[eE]([+-]?[0-9]+))?")
 
 
@@ -26,7 +33,60 @@ def last_place(cells: np.ndarray[Any, Any], mpmath_bits: int | None = None) -> F
     if cells.dtype.kind in "iu":
         return Fraction(0)
     narrow = [cell for cell in cells.flat if isinstance(cell, np.float32 | np.float16)]
-    return max(_last_place_of_floats(np.array(narrow)), _place_of(_most_digits(cells.flat, mpmath_bits)))
+    return max(_last_place_of_floats(np.array(narrow)), _last_place_of_cells(cells, mpmath_bits))
+
+
+def fixed_place_of_moments(moments: Sequence[Fraction]) -> Fraction:
+    """For moments rounded to a number of decimals, as by `%.15f`: the last place relative to the smallest. Else 0."""
+    places = [_decimal_places(moment) for moment in moments]
+    finest = max(places)
+    lengths = {
+        k: to_decimal(moment, 1 + moment.numerator.bit_length() + finest).adjusted() + 1 + finest
+        for k, moment in enumerate(moments)
+        if places[k]
+    }
+    # An odd moment of a digit or two is what cancellation left, which the box allows for.
+    lengths = {k: length for k, length in lengths.items() if k % 2 == 0 or length > 2}
+    # One that ends a place early may have lost a trailing zero.
+    at_finest = [length for k, length in lengths.items() if places[k] >= finest - 1]
+    if not at_finest or max(at_finest) < max(_LONG_IN_DOUBLE, min(at_finest) + _TELLING_GAP):
+        return Fraction(0)
+    return Fraction(1, 10 ** (min(lengths.values()) - 1))
+
+
+def _decimal_places(number: Fraction) -> int:
+    """0 for a number that is not a decimal."""
+    enough = number.denominator.bit_length()
+    if 10**enough % number.denominator:
+        return 0
+    return bisect_left(range(enough), True, key=lambda places: 10**places % number.denominator == 0)
+
+
+def _last_place_of_cells(cells: np.ndarray[Any, Any], mpmath_bits: int | None) -> Fraction:
+    """A float that is written out with more digits than it has, as by `tolist` or `savetxt`, gains no precision."""
+    place = _place_of(_most_digits(cells.flat, mpmath_bits))
+    if not place:
+        return place
+    counted = ((cell, _significant_digits(cell, mpmath_bits)) for cell in cells.flat)
+    long = ((_as_decimal(cell, digits, mpmath_bits), digits) for cell, digits in counted if digits >= _LONG_IN_DOUBLE)
+    telling = list(islice(long, _TELLING_CELLS))
+    for kind, its_place in ((np.float32, SINGLE_PLACE), (np.float64, DOUBLE_PLACE)):
+        if its_place > place and all(_is_written_out(kind, number, digits) for number, digits in telling):
+            return its_place
+    return place
+
+
+def _as_decimal(cell: Any, digits: int, mpmath_bits: int | None) -> Decimal:
+    if is_float(cell):
+        return to_decimal(exact_number(cell, mpmath_bits=mpmath_bits), digits)
+    return Decimal(str(cell).strip().replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+
+
+def _is_written_out(kind: type[np.float32] | type[np.float64], number: Decimal, digits: int) -> bool:
+    """Whether a float of this kind gives the number when it is printed to so many digits."""
+    with np.errstate(all="ignore"):
+        nearest = float(kind(float(number)))
+    return number in (Decimal(repr(nearest)), Decimal(f"{nearest:.{digits - 1}e}"))
 
 
 def _last_place_of_floats(floats: np.ndarray[Any, Any]) -> Fraction:
