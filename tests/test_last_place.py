@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 import verify
+import verify
 from verify import inputs
 from verify.inputs.source import TableFormat, as_source
 from verify.maths.laws.families import FAMILIES
@@ -84,3 +85,14 @@ def test_draws_have_the_moments_of_their_law(law):
     drawn = inputs.draw_design(law, 1, 200_000, 0, TableFormat()).numbers.raw
     moments = [float(moment) for moment in inputs.read_law(law).moments(2)]
     assert [np.mean(drawn**n) for n in range(3)] == pytest.approx(moments, rel=0.03)
+
+
+@pytest.mark.parametrize("mean", [30, 1000, 1e6])
+def test_centring_rows_with_a_large_mean_shows_in_their_last_bits(mean):
+    rows = np.random.default_rng(0).normal(mean, 1, (30, 4))
+    centred = rows - rows.mean(axis=1, keepdims=True)
+    assert tolerance(rows) == DOUBLE < tolerance(centred) < mean * 1e-13
+    assert (verify.identify(rows, order=2, rank=1).verdict, verify.identify(centred, order=2, rank=1).cause) == (
+        "proved",
+        "rounding",
+    )

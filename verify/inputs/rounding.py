@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
+from statistics import median_low
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,23 @@ def last_place(cells: np.ndarray[Any, Any], mpmath_bits: int | None = None) -> F
         return Fraction(0)
     narrow = [cell for cell in cells.flat if isinstance(cell, np.float32 | np.float16)]
     return max(_last_place_of_floats(np.array(narrow)), _last_place_of_cells(cells, mpmath_bits))
+
+
+def place_after_cancellation(rows: Sequence[Sequence[int | Fraction]]) -> Fraction:
+    """For rows of doubles: their last bit that is in use, relative to the row's largest entry, in a typical row.
+
+    Subtracting a large mean leaves the last bits of every entry zero, and the errors as large as they were before.
+    """
+    places = []
+    for row in rows:
+        doubles = [Fraction(float(entry)) for entry in row if 1e-300 < abs(entry) < 1e300]
+        if len(doubles) > 1:
+            last_bit = min(Fraction(x.numerator & -x.numerator, x.denominator) for x in doubles)
+            places.append(last_bit / max(map(abs, doubles)))
+    # A row such as (1, 1/2) uses few bits because it is exact.
+    lost = [place for place in places if place < SINGLE_PLACE]
+    typical = median_low(lost) if len(lost) > 2 else 0
+    return Fraction(to_decimal(typical, 2)) if typical > 4 * DOUBLE_PLACE else DOUBLE_PLACE
 
 
 def fixed_place_of_moments(moments: Sequence[Fraction]) -> Fraction:

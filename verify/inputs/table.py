@@ -11,7 +11,7 @@ from verify.errors import InputError
 from verify.exact.arrays import ExactArray
 from verify.exact.cells import Cells
 from verify.exact.rationals import rational
-from verify.inputs.rounding import last_place
+from verify.inputs.rounding import DOUBLE_PLACE, last_place, place_after_cancellation
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,12 @@ class Table:
 
     def tolerance(self, stated: Fraction | None, places: int) -> fmpq:
         """The one that the user stated; or else so many units in the last place, which is 0 for exact numbers."""
-        return rational(places * last_place(self.written, self.mpmath_bits) if stated is None else stated)
+        if stated is not None:
+            return rational(stated)
+        place = last_place(self.written, self.mpmath_bits)
+        if place == DOUBLE_PLACE:
+            place = place_after_cancellation(Cells(self.numbers.raw[:25, :8], self.numbers.convert).exact.tolist())
+        return rational(places * place)
 
     def refuse_large_floats(self, except_column: int | None = None) -> None:
         for row, column in self.too_large:
