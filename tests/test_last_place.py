@@ -10,7 +10,6 @@ import pandas as pd
 import pytest
 
 import verify
-import verify
 from verify import inputs
 from verify.inputs.source import TableFormat, as_source
 from verify.maths.laws.families import FAMILIES

@@ -44,7 +44,7 @@ def place_after_cancellation(rows: Sequence[Sequence[int | Fraction]]) -> Fracti
     """
     places = []
     for row in rows:
-        doubles = [Fraction(float(entry)) for entry in row if 1e-300 < abs(entry) < 1e300]
+        doubles = [Fraction(float(entry)) for entry in row if 1e-300 < abs(Fraction(entry)) < 1e300]
         if len(doubles) > 1:
             last_bit = min(Fraction(x.numerator & -x.numerator, x.denominator) for x in doubles)
             places.append(last_bit / max(map(abs, doubles)))
