@@ -262,7 +262,7 @@ def test_a_checked_scope_counts_comparisons():
 
 
 def general_claim(comparisons, **details):
-    fields = {"id": "c", "role": Role.STEP, "says": "", "scope": "", "verdict": Verdict.PROVED, "general": True}
+    fields = {"id": "c", "role": Role.STEP, "says": "", "scope": "", "verdict": Verdict.PROVED, "takes_instance": False}
     return DeclaredClaim(evaluate=lambda: comparisons, **fields | details)
 
 

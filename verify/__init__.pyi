@@ -2,6 +2,7 @@ from .api import audit_paper as audit_paper
 from .api import check as check
 from .api import errata as errata
 from .api import explain as explain
+from .api import formal as formal
 from .api import graph as graph
 from .api import identify as identify
 from .api import kernel as kernel
@@ -21,6 +22,7 @@ from .fitted import FittedNetwork as FittedNetwork
 from .results import Cause as Cause
 from .results import Claim as Claim
 from .results import Erratum as Erratum
+from .results import Extent as Extent
 from .results import Result as Result
 from .results import Role as Role
 from .results import Verdict as Verdict

@@ -112,12 +112,21 @@ def run_command(
     certificate: PathLike | bool | None = None,
     out: PathLike | None = None,
     as_printed: bool | None = None,
+    formal: bool | None = None,
     **options: object,
 ) -> Result:
     """Run any statement or question by name, with the options that it declares. A table is given as `file`."""
     seconds = read_option("timeout", timeout)
     outputs = single.Outputs(certificate, out)
-    return single.run_command(_runner(timeout), name, options, outputs, timeout=seconds, as_printed=bool(as_printed))
+    return single.run_command(
+        _runner(timeout),
+        name,
+        options,
+        outputs,
+        timeout=seconds,
+        as_printed=bool(as_printed),
+        formal=bool(read_option("formal", formal)),
+    )
 
 
 def _run(name: str, keywords: dict[str, Any], table: str | None = None) -> Result:
@@ -144,6 +153,7 @@ def statement(
     tensor: Table | None = None,
     seed: Integer | None = None,
     as_printed: bool = False,
+    formal: bool = False,
     tolerance: Number | None = None,
     header: bool | None = None,
     skip: Integer | None = None,
@@ -175,6 +185,7 @@ def prop_4_7(
     tensor: Table | None = None,
     seed: Integer = 0,
     as_printed: bool = False,
+    formal: bool = False,
     tolerance: Number | None = None,
     header: bool | None = None,
     skip: Integer | None = None,
@@ -358,13 +369,28 @@ def samples(*, dim: Integer, order: Integer, rank: Integer, timeout: Number | No
 
 @_public
 def audit_paper(
-    *, seed: Integer | None = None, timeout: Number | None = None, jobs: Integer | None = None, as_printed: bool = False
+    *,
+    seed: Integer | None = None,
+    timeout: Number | None = None,
+    jobs: Integer | None = None,
+    as_printed: bool = False,
+    formal: bool = False,
 ) -> list[Result]:
-    """Audit every statement, in dependency order. The time limit is for each."""
+    """Audit every statement, in dependency order. The time limit is for each, and for Coq's run as a whole."""
     seconds = read_option("timeout", timeout)
     return paper.audit_all(
-        _runner(timeout, jobs), seed=read_option("seed", seed), timeout=seconds, as_printed=as_printed
+        _runner(timeout, jobs),
+        seed=read_option("seed", seed),
+        timeout=seconds,
+        as_printed=as_printed,
+        formal=read_option("formal", formal),
     )
+
+
+@_public
+def formal(*, timeout: Number | None = None, jobs: Integer | None = None) -> list[Result]:
+    """Recheck the proofs for all sizes with Coq, and give a result for each statement that has some."""
+    return paper.audit_formally(_runner(timeout, jobs), read_option("timeout", timeout))
 
 
 @_public
@@ -435,7 +461,12 @@ def graph(name: str | None = None, /, *, format: Literal["mermaid", "dot"] = "me
 
 @_public
 def report(
-    out: PathLike, *, seed: Integer | None = None, timeout: Number | None = None, jobs: Integer | None = None
+    out: PathLike,
+    *,
+    seed: Integer | None = None,
+    formal: bool = False,
+    timeout: Number | None = None,
+    jobs: Integer | None = None,
 ) -> list[Result]:
     """Audit the paper, and write the report to `out`: one HTML file that works offline."""
     from verify.render import html, plots
@@ -443,7 +474,13 @@ def report(
     runner = replace(_runner(timeout, jobs), preview=False)
     seconds = read_option("timeout", timeout)
     with files.writing((out, files.REPORT)):
-        results = paper.audit_all(runner, seed=read_option("seed", seed), timeout=seconds, as_printed=False)
+        results = paper.audit_all(
+            runner,
+            seed=read_option("seed", seed),
+            timeout=seconds,
+            as_printed=False,
+            formal=read_option("formal", formal),
+        )
         drawn = runner.values([Call(plots.constants_plot, series, None) for series in paper.constant_series(runner)])
         files.write_whole(out, html.report_page(results, paper.dependencies(), drawn))
     return results

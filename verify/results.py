@@ -45,6 +45,21 @@ class Role(StrEnum):
     EXTRA = "extra"
 
 
+class Extent(StrEnum):
+    """How far a claim reaches: the listed sizes, as far as a cited result does, or every size."""
+
+    INSTANCES = "instances"
+    CONDITIONAL = "conditional"
+    GENERAL = "general"
+
+
+class FormalProof(StrEnum):
+    """Whether this run gave Coq the formal proof of a statement's result. The verdict says what came of it."""
+
+    RECHECKED = "rechecked"
+    NOT_RECHECKED = "not_rechecked"
+
+
 def weakest(verdicts: Iterable[Verdict]) -> Verdict:
     return min(verdicts, key=list(Verdict).index)
 
@@ -66,11 +81,18 @@ class Finding:
     values: Document = field(default_factory=dict)
     evidence: Callable[[], Document] | None = None
 
-    def as_claim(self, name: str, says: str, role: Role = Role.RESULT) -> "Claim":
+    def as_claim(self, name: str, says: str, role: Role = Role.RESULT, extent: Extent = Extent.INSTANCES) -> "Claim":
         cause = (self.cause or Cause.OUT_OF_REACH) if self.verdict is Verdict.UNDECIDED else None
         witness = plain(self.witness)
         return Claim(
-            id=name, role=role, says=says, verdict=self.verdict, scope=self.scope, cause=cause, witness=witness
+            id=name,
+            role=role,
+            says=says,
+            verdict=self.verdict,
+            scope=self.scope,
+            extent=extent,
+            cause=cause,
+            witness=witness,
         )
 
 
@@ -91,16 +113,26 @@ class Erratum:
 
 @dataclass(frozen=True, kw_only=True)
 class Claim:
+    """A formal claim has a `theorem` of proofs/formal/, its `statement` as Coq prints it, and its `axioms`."""
+
     id: str
     role: Role
     equations: tuple[int, ...] = ()
     says: str
     verdict: Verdict
     scope: str
+    extent: Extent = Extent.INSTANCES
     cause: Cause | None = None
     witness: Document | None = None
     erratum: Erratum | None = None
     note: str | None = None
+    theorem: str | None = None
+    statement: str | None = None
+    axioms: tuple[str, ...] | None = None
+
+    @property
+    def is_formal(self) -> bool:
+        return self.theorem is not None
 
     def as_printed(self) -> "Claim":
         if self.erratum is None:
@@ -114,11 +146,17 @@ class Claim:
 
 
 def deciding_claim(claims: Iterable[Claim]) -> Claim:
-    """The claim whose verdict is the whole result's: a failed result or step, or else the weakest result."""
+    """The claim whose verdict is the whole result's: a failed result or step, or else the weakest result.
+
+    Where nothing failed, the formal results are the strongest proof, and the others only confirm them.
+    """
     counted = [
         claim for claim in claims if claim.role is Role.RESULT or (claim.role is Role.STEP and claim.verdict.fails)
     ]
-    return min(counted, key=lambda claim: (list(Verdict).index(claim.verdict), claim.role is not Role.RESULT))
+    if failed := [claim for claim in counted if claim.verdict.fails]:
+        return min(failed, key=lambda claim: (list(Verdict).index(claim.verdict), claim.role is not Role.RESULT))
+    proof = [claim for claim in counted if claim.is_formal] or counted
+    return min(proof, key=lambda claim: (list(Verdict).index(claim.verdict), list(Extent).index(claim.extent)))
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -140,6 +178,7 @@ class Result:
     affected_by: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     is_statement: bool = False
+    formal_proof: FormalProof | None = None
     fault: str | None = None
     file: str | None = None
     problems: tuple[str, ...] = ()
@@ -153,7 +192,19 @@ class Result:
 
     @property
     def scope(self) -> str:
+        """A formal proof in several parts has the scope of each, so that no step left to prose goes unsaid."""
+        parts = [claim for claim in self.claims if claim.is_formal and claim.role is Role.RESULT]
+        if self.is_proved_formally and len({part.scope for part in parts}) > 1:
+            return ". ".join(f"{part.theorem}: {part.scope}" for part in parts)
         return deciding_claim(self.claims).scope
+
+    @property
+    def extent(self) -> Extent:
+        return deciding_claim(self.claims).extent
+
+    @property
+    def is_proved_formally(self) -> bool:
+        return self.verdict is Verdict.PROVED and deciding_claim(self.claims).is_formal
 
     @property
     def cause(self) -> Cause | None:
@@ -165,6 +216,11 @@ class Result:
         """The refuted claims of a statement that go beyond the paper. They fail a run, and leave the verdict alone."""
         extras = [claim for claim in self.claims if self.is_statement and claim.role is Role.EXTRA]
         return [claim for claim in extras if claim.verdict is Verdict.REFUTED]
+
+    @property
+    def formal_gaps(self) -> list[Claim]:
+        """The formal claims that Coq did not accept. They fail a run, even if they go beyond the paper."""
+        return [claim for claim in self.claims if claim.is_formal and claim.verdict.fails]
 
     def __repr__(self) -> str:
         return f"<{self.id} {self.verdict}: {display.shortened(self.scope, 160)}>"
@@ -223,6 +279,7 @@ class Result:
         optional = {
             "instances": plain(self.instances),
             "notes": list(self.notes),
+            "formal_proof": self.formal_proof,
             "fault": self.fault,
             "cause": self.cause,
         }
@@ -231,6 +288,7 @@ class Result:
             "id": self.id,
             "verdict": self.verdict,
             "scope": self.scope,
+            "extent": self.extent,
             "instance": dict(self.instance),
             "values": dict(self.values),
             "rests_on": list(self.rests_on),
@@ -277,4 +335,4 @@ def exit_code(results: Iterable[Result]) -> int:
     verdicts = [result.verdict for result in results]
     if Verdict.REFUTED in verdicts or any(result.own_mistakes for result in results):
         return 1
-    return 3 if Verdict.UNDECIDED in verdicts else 0
+    return 3 if Verdict.UNDECIDED in verdicts or any(result.formal_gaps for result in results) else 0

@@ -7,7 +7,7 @@ from functools import cache
 import networkx as nx
 
 from verify.errors import InternalError
-from verify.results import Result, Verdict
+from verify.results import Extent, Result, Verdict
 from verify.statements import all_statements
 from verify.statements.declaring.claims import Statement
 
@@ -46,9 +46,13 @@ class Dependencies:
         ancestors = self.ancestors(result.id)
         rests_on = tuple(name for name in ancestors if self.statements[name].is_assumed)
         affected_by = tuple(name for name in ancestors if name in audited and audited[name].verdict.fails)
-        result = replace(result, rests_on=rests_on, affected_by=affected_by)
         doubtful = ", ".join(dict.fromkeys(rests_on + affected_by))
-        if doubtful and result.verdict is Verdict.PROVED and not self.statements[result.id].conditional:
+        result = replace(result, rests_on=rests_on, affected_by=affected_by)
+        if doubtful and result.is_proved_formally and result.extent is Extent.GENERAL:
+            result = replace(result, rests_on=())
+            return result.with_note(f"The paper's proof goes through {doubtful}; the formal proof assumes none of it.")
+        needs_them = self.statements[result.id].needs_its_uses or result.extent is Extent.CONDITIONAL
+        if doubtful and result.verdict is Verdict.PROVED and not needs_them:
             return result.with_note(f"The paper's proof goes through {doubtful}; the proof of this scope does not.")
         return result
 

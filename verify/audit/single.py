@@ -33,19 +33,22 @@ def run_command(
     *,
     timeout: float | None,
     as_printed: bool,
+    formal: bool,
 ) -> Result:
     command = registry.find(name)
     if outputs.certificate and not command.certifies:
         raise InputError(f"{name} has no certificate")
     if as_printed and not registry.is_statement(name):
         raise InputError(f"{name} is no statement of the paper, so it has no printed form")
+    if formal and not registry.is_statement(name):
+        raise InputError(f"{name} is no statement of the paper, so it has no formal proof")
     written = [(outputs.certificate_path, files.CERTIFICATE)]
     if outputs.out is not None:
         written.append((outputs.out, _exported_kind(command, outputs.out)))
         runner = replace(runner, preview=False)
     with files.writing(*written):
         job = Job(name, command.read_request(options), timeout, certificate=bool(outputs.certificate))
-        result = paper.audit_one(runner, job, as_printed=as_printed)
+        result = paper.audit_one(runner, job, as_printed=as_printed, formal=formal)
     if outputs.certificate:
         result = _save_certificate(result, outputs.certificate_path)
     if outputs.out is not None and command.export is not None:

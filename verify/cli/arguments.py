@@ -23,6 +23,7 @@ def _options_of(command: Command) -> dict[str, Any]:
     offered = {
         "out": command.export is not None,
         "as_printed": registry.is_statement(command.name),
+        "formal": registry.is_statement(command.name),
         "verbose": registry.is_statement(command.name),
         "certificate": command.certifies,
         "timeout": True,

@@ -68,7 +68,7 @@ def _run(words: list[str]) -> tuple[str, int]:
         return overview(), 0
     if words[:1] == ["--version"]:
         return f"tensor-verify {__version__}", 0
-    if words[:1] in (["--json"], ["--as-printed"]):
+    if words[:1] in (["--json"], ["--as-printed"], ["--formal"]):
         words.append(words.pop(0))
     name = words.pop(0) if words and not words[0].startswith("-") else "all"
     command = registry.find(name, tuple(Group))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from verify import limits
 from verify.commands.registry import Command
 from verify.maths import tensors
-from verify.results import Finding, Result, Role, Verdict
+from verify.results import Extent, Finding, Result, Role, Verdict
 
 CITED_THEOREM = Finding(
     Verdict.ASSUMED,
@@ -15,6 +15,7 @@ CITED_THEOREM = Finding(
     "alexander_hirschowitz",
     "From order 3 on, the symmetric tensors of rank at most r have dimension min(rd, N*), with four known exceptions.",
     Role.STEP,
+    Extent.CONDITIONAL,
 )
 
 
@@ -31,7 +32,7 @@ def run(request: Request) -> Result:
     limits.require_short_entry_count(unstructured)
     scope = f"exact values at d={dim}, order {order}, r={rank}, given the theorem of Alexander and Hirschowitz"
     says = "These are the dimensions of the tensors of rank at most r and 2r, the paper's bound, and N*."
-    counts = Finding(Verdict.PROVED, scope).as_claim("counts", says)
+    counts = Finding(Verdict.PROVED, scope).as_claim("counts", says, extent=Extent.CONDITIONAL)
     return Result(
         id="samples",
         claims=(counts, CITED_THEOREM),

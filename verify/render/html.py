@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from verify import display
 from verify.audit.graph import Dependencies
-from verify.render import graphs, words
+from verify.render import coverage, graphs, words
 from verify.results import Result, Verdict, beyond_the_paper, errata_of
 from verify.version import __version__
 
@@ -42,6 +42,7 @@ def report_page(results: Sequence[Result], dependencies: Dependencies, plots: Se
         node=(graphs.NODE_WIDTH, graphs.NODE_HEIGHT),
         plots=list(map(Markup, plots)),
         words=words,
+        coverage=coverage,
         marks=display.MARKS,
         version=__version__,
     )

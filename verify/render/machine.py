@@ -25,7 +25,7 @@ def _tests(result: Result) -> Iterator[tuple[str, str | None, str]]:
         return
     for claim in result.claims:
         outcome = _OUTCOMES.get(claim.verdict)
-        if outcome and claim.role is Role.EXTRA and claim not in result.own_mistakes:
+        if outcome and claim.role is Role.EXTRA and claim not in result.own_mistakes + result.formal_gaps:
             outcome = "skipped"
         yield claim.id, outcome, f"{claim.verdict}: {claim.scope}"
 

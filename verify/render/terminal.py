@@ -1,6 +1,7 @@
 """Results for a reader at a terminal. Colour and progress bars appear on a terminal only."""
 
 import sys
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -9,7 +10,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from verify.display import MARKS, brief, first_few, printable, show
+from verify.display import MARKS, brief, first_few, printable, shortened, show
+from verify.render import coverage
 from verify.render.words import BEYOND_THE_PAPER, SOURCE_CAVEAT, what_was_drawn
 from verify.results import Claim, Document, Result, Role, Verdict, beyond_the_paper, errata_of, tally
 
@@ -89,6 +91,9 @@ def _claim_row(claim: Claim, *, of_the_paper: bool) -> tuple[Text, str, Text]:
     if of_the_paper and claim.role is Role.EXTRA:
         text.append(f" [{BEYOND_THE_PAPER}]", "magenta")
     text.append("\n" + printable(claim.scope), "dim")
+    if claim.statement:
+        text.append(f"\nin Coq: {printable(claim.statement)}", "dim")
+        text.append(f"\naxioms: {printable(', '.join(claim.axioms or ['none']))}", "dim")
     if claim.erratum:
         text.append(f"\nerratum: printed {claim.erratum.printed}; corrected {claim.erratum.corrected}", "yellow")
     if claim.note:
@@ -138,13 +143,49 @@ def whole_audit(results: Sequence[Result]) -> str:
     screen.table(rows, fixed=2)
     screen.heading(f"False as printed: {len(errata)} places (python -m verify errata)")
     screen.table([["; ".join(erratum.place for _, _, erratum in errata)]], fixed=0)
-    screen.heading("Assumed, and what the paper rests on each")
+    screen.heading("Assumed, and what rests on each")
     assumed = [r.id for r in results if r.verdict is Verdict.ASSUMED]
-    screen.table((name, ", ".join(r.id for r in results if name in r.rests_on)) for name in assumed)
+    screen.table((name, ", ".join(r.id for r in results if name in r.rests_on) or "nothing") for name in assumed)
     screen.heading(f"Beyond the paper ({BEYOND_THE_PAPER})")
     screen.table(((r.id, badge(claim.verdict), claim.says) for r, claim in beyond_the_paper(results)), fixed=2)
+    _add_formal_gaps(screen, results)
+    screen.heading("Proved")
+    proved = coverage.proved_by_extent(results)
+    screen.table((f"{len(names)} {words}", ", ".join(names)) for words, names in proved.items())
     screen.line()
+    for line in coverage.summary(results):
+        screen.line(line)
     screen.line(f"{len(results)} statements: {tally(results)}. Each verdict covers its scope only.")
+    return screen.text()
+
+
+def _add_formal_gaps(screen: Screen, results: Sequence[Result]) -> None:
+    """Each reason once, since one file that fails can leave every theorem open."""
+    theorems: dict[str, list[str]] = {}
+    for claim in (claim for result in results for claim in result.formal_gaps):
+        theorems.setdefault(claim.scope, []).append(claim.id)
+    if theorems:
+        screen.heading("Not accepted by Coq")
+        screen.table(((shortened(", ".join(names), 40), reason) for reason, names in theorems.items()))
+
+
+def formal_proofs(results: Sequence[Result], *, verbose: bool) -> str:
+    screen = Screen()
+    if verbose:
+        for result in results:
+            _add_result(screen, result, all_steps=True)
+            screen.line()
+    else:
+        screen.table(((r.id, badge(r.verdict), r.extent, r.scope) for r in results), fixed=3)
+    _add_formal_gaps(screen, results)
+    claims = coverage.formal_claims(results)
+    proved = [claim for claim in claims if claim.verdict is Verdict.PROVED]
+    if axioms := Counter(axiom for claim in proved for axiom in claim.axioms or ()):
+        screen.heading("Axioms, and how many theorems use each")
+        screen.table((axiom, str(count)) for axiom, count in sorted(axioms.items()))
+    screen.line()
+    screen.line(coverage.display_summary(results))
+    screen.line(f"{len(claims)} theorems: {tally(claims)}. Each scope says what is left to prose.")
     return screen.text()
 
 

@@ -7,8 +7,8 @@ from verify.results import Claim
 from verify.values import to_decimal
 
 MEANINGS = {
-    "proved": "True for everything in its scope (most often every tensor, at the listed sizes), by exact computation "
-    "and a short written argument.",
+    "proved": "True for everything in its scope, by exact computation and a short written argument, "
+    "or by a formal proof that Coq rechecked in this run.",
     "checked": "True on each listed comparison. No more is claimed.",
     "assumed": "Cited from the literature, and beyond finite computation.",
     "undecided": "Time, size or method ran out.",

@@ -70,7 +70,10 @@ def monotone(at: At) -> Iterator[Comparison]:
                 yield compare(covering_number(L, at.epsilon) <= bound, K=K, L=L)
 
 
-@paper.derived("Two points within ε/2 of one centre are within ε of each other.", "every metric space, in symbols")
+@paper.derived(
+    "Two points within ε/2 of one centre are within ε of each other.",
+    "only the sum of the two distances; every ε, in symbols",
+)
 def triangle_inequality() -> Iterator[Comparison]:
     S = exact.symbolic
     epsilon = S.positive("epsilon")
@@ -81,7 +84,7 @@ def triangle_inequality() -> Iterator[Comparison]:
 @paper.checked(
     "The halving is needed, since a net's points lie in the set that it covers.",
     "the points −1 and 1 inside −1, 0, 1, at ε = 1",
-    general=True,
+    takes_instance=False,
     note="The outline in Section 3 speaks of monotonicity without it.",
 )
 def halving_is_needed() -> Iterator[Comparison]:

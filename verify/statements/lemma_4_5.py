@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from verify import exact
-from verify.results import Role
+from verify.results import Extent, Role
 from verify.statements.declaring.claims import Comparison, Statement, compare
 from verify.statements.declaring.general import NoOptions, no_instance
 
@@ -16,7 +16,7 @@ STATEMENT = paper = Statement(
     says="Given Theorem 4.4, the unit tensors of symmetric rank at most 2r have a net of about (2/ε)^(2rℓd) points.",
     latex=r"\log\mathcal{N}(\zeta_S(2r),\epsilon)\le2r\ell d\log\frac2\epsilon+Cr\ell^2d\log d",
     uses=("def_4_2", "lemma_4_3", "thm_4_4"),
-    conditional=True,
+    needs_its_uses=True,
     request=NoOptions,
     settings=no_instance,
 )
@@ -32,6 +32,7 @@ def cited_bound(rank: Any, order: Any, dim: Any, radius: Any, constant: Any) -> 
     "If Theorem 4.4 holds with the constant C, the lemma holds with 2C.",
     "only the step from Theorem 4.4, which is assumed; for every r, ℓ, d and ε, in symbols",
     role=Role.RESULT,
+    extent=Extent.CONDITIONAL,
     note="The paper calls both constants C, and names the subset ζ_S(r) where it needs ζ_S(2r).",
 )
 def from_the_cited_bound() -> Iterator[Comparison]:

@@ -83,7 +83,9 @@ def eq_29(at: At) -> Iterator[Comparison]:
         yield compare(value == math.prod(factors), alpha=alpha, beta=beta)
 
 
-@paper.checked("If β ≠ α have the same sum, then β_j < α_j for some j.", "all pairs with d ≤ 3 and ℓ ≤ 4", general=True)
+@paper.checked(
+    "If β ≠ α have the same sum, then β_j < α_j for some j.", "all pairs with d ≤ 3 and ℓ ≤ 4", takes_instance=False
+)
 def some_exponent_is_lower() -> Iterator[Comparison]:
     for dim, order in product(range(1, 4), range(1, 5)):
         for alpha, beta in product(tensors.exponents(dim, order), repeat=2):

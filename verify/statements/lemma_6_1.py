@@ -101,7 +101,9 @@ def constructed(at: At) -> Iterator[Comparison]:
     yield compare(len(at.code) == at.wanted and largest <= at.threshold)
 
 
-@paper.proved("The tail is counted rightly: it is that of uniform signs.", "every threshold for d ≤ 8", general=True)
+@paper.proved(
+    "The tail is counted rightly: it is that of uniform signs.", "every threshold for d ≤ 8", takes_instance=False
+)
 def uniform_signs() -> Iterator[Comparison]:
     for dim in range(1, 9):
         sums = [abs(sum(signs)) for signs in product((1, -1), repeat=dim)]
@@ -109,7 +111,7 @@ def uniform_signs() -> Iterator[Comparison]:
             yield compare(packing.tail(dim, threshold) * 2**dim == sum(total > threshold for total in sums), dim=dim)
 
 
-@paper.derived("P[|⟨v, w⟩| > εd] ≤ 2·exp(−dε²/2).", "every d and ε, in symbols")
+@paper.derived("P[|⟨v, w⟩| > εd] ≤ 2·exp(−dε²/2).", "only the algebra of Chernoff's bound; every d and ε, in symbols")
 def tail_bound() -> Iterator[Comparison]:
     S = exact.symbolic
     n = S.nonnegative("n")
@@ -140,7 +142,7 @@ def exact_tail(at: At) -> Iterator[Comparison]:
 
 @paper.derived(
     "Some pair is too close with probability below exp((2c − C)·dε²) ≤ 1.",
-    "every d, ε and c ≤ C/2, with C = 1/2, in symbols",
+    "only the algebra of the union bound; every d, ε and c ≤ C/2, with C = 1/2, in symbols",
 )
 def union_bound() -> Iterator[Comparison]:
     S = exact.symbolic
@@ -158,7 +160,7 @@ def union_bound() -> Iterator[Comparison]:
 @paper.checked(
     "The union bound over the pairs holds.",
     "all triples of vectors at (d, εd) = (2, 0), (3, 1) and (4, 2)",
-    general=True,
+    takes_instance=False,
 )
 def union_bound_by_counting() -> Iterator[Comparison]:
     for dim, threshold in ((2, 0), (3, 1), (4, 2)):
@@ -170,7 +172,9 @@ def union_bound_by_counting() -> Iterator[Comparison]:
         yield compare(exact.fmpq(bad, len(triples)) <= math.comb(3, 2) * packing.tail(dim, threshold), dim=dim)
 
 
-@paper.checked("The true optimum is at least what greedy choice promises.", "d ≤ 6, by clique search", general=True)
+@paper.checked(
+    "The true optimum is at least what greedy choice promises.", "d ≤ 6, by clique search", takes_instance=False
+)
 def optimum() -> Iterator[Comparison]:
     for dim in range(1, 7):
         for threshold in range(dim):

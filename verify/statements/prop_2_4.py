@@ -171,7 +171,10 @@ def rank_is_small_enough() -> Iterator[Comparison]:
     yield compare(S.equal(r * S.log(r) / (d * r ** S.Rational(49, 50)), r ** S.Rational(1, 50) * S.log(r) / d))
 
 
-@paper.derived("C(N, r) ≥ (N/r)^r = exp(c·d·r^0.98 − r·log r).", "every N ≥ r, in symbols")
+@paper.derived(
+    "C(N, r) ≥ (N/r)^r = exp(c·d·r^0.98 − r·log r).",
+    "only one factor of C(N, r), and the exponent; every N ≥ r, in symbols",
+)
 def cardinality() -> Iterator[Comparison]:
     S = exact.symbolic
     c, d, r, rest = S.positive("c d r rest")
@@ -182,7 +185,7 @@ def cardinality() -> Iterator[Comparison]:
     yield compare(S.equal(r * S.log(N / r), c * d * r ** S.Rational(49, 50) - r * S.log(r)))
 
 
-@paper.checked("The shared vectors cancel in T_S − T_S′.", EXPANDED, general=True)
+@paper.checked("The shared vectors cancel in T_S − T_S′.", EXPANDED, takes_instance=False)
 def shared_vectors_cancel() -> Iterator[Comparison]:
     for e in examples.expansions():
         shared = [e.q[0][::-1]]
@@ -202,7 +205,7 @@ def square_expanded(e: examples.Expansion, factor: int) -> exact.fmpq:
     return sum(e.entrywise(p, p) for p in powers) + factor * sum(e.entrywise(*pair) for pair in permutations(powers, 2))
 
 
-@paper.checked("The first sum is Σ ‖q_i‖^(2ℓ) + Σ ⟨q_i, q_i′⟩^ℓ, over i ≠ i′.", EXPANDED, general=True)
+@paper.checked("The first sum is Σ ‖q_i‖^(2ℓ) + Σ ⟨q_i, q_i′⟩^ℓ, over i ≠ i′.", EXPANDED, takes_instance=False)
 def eq_37() -> Iterator[Comparison]:
     for e in examples.expansions():
         yield compare(e.entrywise(e.Q, e.Q) == square_expanded(e, 1) == len(e.q) + e.within(e.q), **e.witness)
@@ -222,19 +225,23 @@ def pairs_are_counted_twice() -> Comparison:
     return compare(left == printed, q=e.q, order=2, left=left, printed=printed)
 
 
-@paper.checked("The last sum likewise.", EXPANDED, general=True, note="Its product ends at r_i(i_k), for r_i(i_ℓ).")
+@paper.checked(
+    "The last sum likewise.", EXPANDED, takes_instance=False, note="Its product ends at r_i(i_k), for r_i(i_ℓ)."
+)
 def eq_38() -> Iterator[Comparison]:
     for e in examples.expansions():
         yield compare(e.entrywise(e.R, e.R) == len(e.r) + e.within(e.r), **e.witness)
 
 
-@paper.checked("The mixed sum is Σ ⟨q_i, r_j⟩^ℓ.", EXPANDED, general=True, note="It has q_i(i_i), for q_i(i_1).")
+@paper.checked(
+    "The mixed sum is Σ ⟨q_i, r_j⟩^ℓ.", EXPANDED, takes_instance=False, note="It has q_i(i_i), for q_i(i_1)."
+)
 def eq_39() -> Iterator[Comparison]:
     for e in examples.expansions():
         yield compare(e.entrywise(e.Q, e.R) == e.across(), **e.witness)
 
 
-@paper.checked("The squared distance is 2k + Σ⟨q,q′⟩^ℓ + Σ⟨r,r′⟩^ℓ − 2·Σ⟨q,r⟩^ℓ.", EXPANDED, general=True)
+@paper.checked("The squared distance is 2k + Σ⟨q,q′⟩^ℓ + Σ⟨r,r′⟩^ℓ − 2·Σ⟨q,r⟩^ℓ.", EXPANDED, takes_instance=False)
 def eq_40() -> Iterator[Comparison]:
     for e in examples.expansions():
         yield compare(e.distance == 2 * len(e.q) + e.within(e.q) + e.within(e.r) - 2 * e.across(), **e.witness)
@@ -256,7 +263,10 @@ def the_mixed_sum_has_the_wrong_factor() -> Comparison:
     return compare(holds, **e.witness, distance_squared=e.distance, printed=printed, exponent=exponents)
 
 
-@paper.derived("With cosines at most ε, it is at least 2k − (4k² − 2k)·ε^ℓ.", "every k, ℓ and ε, in symbols")
+@paper.derived(
+    "With cosines at most ε, it is at least 2k − (4k² − 2k)·ε^ℓ.",
+    "only the adding up of the bounds on the three sums; every k, ℓ and ε, in symbols",
+)
 def eq_41() -> Iterator[Comparison]:
     S = exact.symbolic
     # Each sum of (40) is within its number of terms times ε^ℓ; `a`, `b` and `c` are what it falls short of that by.
@@ -329,7 +339,7 @@ def a_bound_is_printed_as_an_equality() -> Comparison:
     )
 
 
-@paper.checked("‖v^⊗ℓ‖ = ‖v‖^ℓ = 1, so ‖T_S‖ ≤ |S|.", EXPANDED, general=True)
+@paper.checked("‖v^⊗ℓ‖ = ‖v‖^ℓ = 1, so ‖T_S‖ ≤ |S|.", EXPANDED, takes_instance=False)
 def triangle_inequality() -> Iterator[Comparison]:
     for e in examples.expansions():
         power = examples.dense.power(e.q[0], e.order)
@@ -339,7 +349,7 @@ def triangle_inequality() -> Iterator[Comparison]:
 @paper.derived(
     "At any order, a code of ½·exp(dε²/2) vectors with ε = (2r)^(−1/ℓ) gives distances ≥ 1 and "
     "log|Ψ| ≥ 2^(−1−2/ℓ)·d·r^(1−2/ℓ) − r·log 2r.",
-    "every d, r and ℓ, in symbols",
+    "only the algebra, given (41) and such a code; every d, r and ℓ, in symbols",
     note="For ℓ ≥ 3 that is Ω(d·r^(1−2/ℓ)) if r^(2/ℓ)·log r = o(d). The instances below order 101 have this ε.",
     role=Role.EXTRA,
 )
@@ -361,7 +371,7 @@ def every_order() -> Iterator[Comparison]:
     "Vectors (u_j, w_j) with fixed u_j give exp(rd/16) tensors with ‖T − T′‖² ≥ ℓ·r/2^(ℓ+1).",
     "whole families at (d, ℓ, r) = (16, 2, 3), (8, 3, 4) and (8, 101, 4), pair by pair",
     role=Role.EXTRA,
-    general=True,
+    takes_instance=False,
 )
 def split_packing() -> Iterator[Comparison]:
     for dim, order, rank in ((16, 2, 3), (8, 3, 4), (8, 101, 4)):

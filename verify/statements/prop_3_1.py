@@ -12,7 +12,7 @@ from typing import Any
 
 from verify import exact
 from verify.maths import tensors
-from verify.results import Finding, Role
+from verify.results import Extent, Finding, Role
 from verify.statements import examples
 from verify.statements.declaring.claims import Comparison, Statement, compare
 from verify.statements.declaring.generic import GenericOptions, RandomDesign, random_designs
@@ -48,7 +48,7 @@ def zero_is_not_a_unit_tensor() -> Comparison:
     return compare(examples.dense.inner(zero, zero) == 1, tensor="0", norm_squared=examples.dense.inner(zero, zero))
 
 
-@paper.checked("ζ_S(2r) is the tensors of rank at most 2r and norm 1.", FINITE, general=True)
+@paper.checked("ζ_S(2r) is the tensors of rank at most 2r and norm 1.", FINITE, takes_instance=False)
 def eq_8() -> Iterator[Comparison]:
     for network in examples.finite_model().networks:
         array = examples.dense.sum_of_powers(network)
@@ -72,7 +72,9 @@ def log_small_ball() -> Any:
     return N * S.log(C * order / Xi ** (1 / order) * (2 * S.exp(-L) * L) ** (1 / order))
 
 
-@paper.derived("The net has at most (2/ε)^(2rℓd)·d^(Crℓ²d) points.", "given Lemma 4.5, in symbols")
+@paper.derived(
+    "The net has at most (2/ε)^(2rℓd)·d^(Crℓ²d) points.", "given Lemma 4.5, in symbols", extent=Extent.CONDITIONAL
+)
 def eq_10() -> Iterator[Comparison]:
     S = exact.symbolic
     r, order, d, C, L = S.positive("r order d C L")
@@ -83,6 +85,7 @@ def eq_10() -> Iterator[Comparison]:
 @paper.derived(
     "One tensor of the net has all N measurements small with at most the printed probability.",
     "given Theorem 4.6 and Proposition 4.7, in symbols",
+    extent=Extent.CONDITIONAL,
     note="Theorem 4.6 gives Ξ^(1/2ℓ) in place of Ξ^(1/ℓ). As Ξ ≤ 1, the printed bound is weaker, and holds.",
 )
 def eq_11() -> Iterator[Comparison]:
@@ -94,7 +97,7 @@ def eq_11() -> Iterator[Comparison]:
     yield compare(S.at_most(cited, log_small_ball().subs(Xi, S.exp(-loss))))
 
 
-@paper.checked("A tensor and its neighbour in the net measure alike, to within ε·‖X‖^ℓ.", FINITE, general=True)
+@paper.checked("A tensor and its neighbour in the net measure alike, to within ε·‖X‖^ℓ.", FINITE, takes_instance=False)
 def eq_12_14() -> Iterator[Comparison]:
     m = examples.finite_model()
     for tensor, x in product(m.units, m.inputs):
@@ -107,7 +110,9 @@ def eq_12_14() -> Iterator[Comparison]:
 
 
 @paper.checked(
-    "So the least response over all tensors is at least that over the net, less ε·max ‖X_i‖^ℓ.", FINITE, general=True
+    "So the least response over all tensors is at least that over the net, less ε·max ‖X_i‖^ℓ.",
+    FINITE,
+    takes_instance=False,
 )
 def eq_15() -> Iterator[Comparison]:
     m = examples.finite_model()
@@ -116,13 +121,15 @@ def eq_15() -> Iterator[Comparison]:
         yield compare(m.least_response(m.units, design) >= m.least_response(m.net, design) - slack, design=design)
 
 
-@paper.checked("A small response implies a small one on the net, or a long input.", FINITE, general=True)
+@paper.checked("A small response implies a small one on the net, or a long input.", FINITE, takes_instance=False)
 def eq_16() -> Iterator[Comparison]:
     m = examples.finite_model()
     yield compare(set() < m.small(m.units, 1) <= m.small(m.net, 2) | m.long())
 
 
-@paper.checked("Two union bounds.", FINITE, general=True, note="In (18) the tensor must be the worst one of the net.")
+@paper.checked(
+    "Two union bounds.", FINITE, takes_instance=False, note="In (18) the tensor must be the worst one of the net."
+)
 def eq_17_18() -> Iterator[Comparison]:
     m = examples.finite_model()
     small_on_net = m.small(m.net, 2)
@@ -195,7 +202,8 @@ def the_power_of_epsilon_is_too_high() -> Comparison:
 
 
 @paper.derived(
-    "The term (20) tends to 0 with ε, which the paper leaves unsaid.", "every law with a variance, in symbols"
+    "The term (20) tends to 0 with ε, which the paper leaves unsaid.",
+    "only the limit of Markov's bound; every law with a variance, in symbols",
 )
 def long_inputs_are_rare() -> Iterator[Comparison]:
     S = exact.symbolic
@@ -207,7 +215,7 @@ def long_inputs_are_rare() -> Iterator[Comparison]:
 @paper.proved(
     "The infimum over ζ_S(2r) of the largest measurement is positive, with probability one.",
     "at (d, ℓ, r; N) = (16,2,1; 129) and (9,3,1; 163), by certificates, which exclude limits of tensors too",
-    general=True,
+    takes_instance=False,
     can_refute=False,
 )
 def infimum_is_positive() -> Iterator[Comparison]:

@@ -150,7 +150,7 @@ def bound(at: At) -> Finding:
     return found
 
 
-@paper.decided("E⟨T, X^⊗ℓ⟩² ≥ c·‖T‖² for the given c.", role=Role.RESULT, when=given_constant)
+@paper.decided("E⟨T, X^⊗ℓ⟩² ≥ c·‖T‖² for the given c.", users_own=True, role=Role.RESULT, when=given_constant)
 def constant(at: At) -> Finding:
     return at.holds_with_given(at.constant)
 

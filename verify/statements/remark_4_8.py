@@ -36,7 +36,7 @@ def quadratic_dependence() -> Iterator[Comparison]:
     "For a standard normal Z, P[|Z^ℓ| ≤ ε] lies between 0.68 and 0.8 times ε^(1/ℓ).",
     "ℓ in 1, 2, 3, 10, 101 and ε = 10^−k for k < 40, in balls",
     role=Role.RESULT,
-    general=True,
+    takes_instance=False,
 )
 def small_balls() -> Iterator[Comparison]:
     for order, k in product((1, 2, 3, 10, 101), range(40)):

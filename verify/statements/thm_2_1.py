@@ -38,7 +38,7 @@ def pairs() -> Iterator[tuple[tensors.Network, tensors.Network, tuple[int, ...]]
         yield first, second, tensors.random_vector(generator, 3)
 
 
-@paper.checked("The data are Y_i = ⟨T*, X_i^⊗ℓ⟩.", SEEDED, general=True)
+@paper.checked("The data are Y_i = ⟨T*, X_i^⊗ℓ⟩.", SEEDED, takes_instance=False)
 def eq_6() -> Iterator[Comparison]:
     for teacher, _, x in pairs():
         array = examples.dense.expand(teacher.tensor())
@@ -49,7 +49,7 @@ def eq_6() -> Iterator[Comparison]:
 @paper.checked(
     "On a design that identifies, no other tensor of rank at most r meets the constraints.",
     "every pair among 48 networks of width 1, on three vectors in the plane at order 2",
-    general=True,
+    takes_instance=False,
 )
 def eq_7() -> Iterator[Comparison]:
     networks = [tensors.network(2, [(a, w)]) for a in (-1, 2) for w in product(range(-2, 3), repeat=2) if any(w)]
@@ -59,7 +59,9 @@ def eq_7() -> Iterator[Comparison]:
         yield compare(all(tensor == teacher for other, tensor in seen if other == labels), labels=labels)
 
 
-@paper.checked("T̂ − T* is a sum of at most 2r powers, and measures the difference of the labels.", SEEDED, general=True)
+@paper.checked(
+    "T̂ − T* is a sum of at most 2r powers, and measures the difference of the labels.", SEEDED, takes_instance=False
+)
 def difference() -> Iterator[Comparison]:
     for first, second, x in pairs():
         joined = tensors.network(3, [*first.terms, *((-weight, vector) for weight, vector in second.terms)])
@@ -71,7 +73,7 @@ def difference() -> Iterator[Comparison]:
     "2rd samples suffice, with no factor ℓ²: certified at five sizes.",
     "with probability one, at (d, ℓ, r; N) = (3,3,1; 6), (4,3,1; 8), (3,4,2; 12), (7,2,1; 14) and (6,2,2; 18)",
     role=Role.EXTRA,
-    general=True,
+    takes_instance=False,
     can_refute=False,
     note="proofs/thm_2_1.md proves it for all sizes.",
 )

@@ -43,7 +43,9 @@ def every_network_is_in_the_printed_set() -> Comparison:
     return compare(printed_set == [teacher], teacher=teacher.to_json(), also_in_the_set=other.to_json(), x=x)
 
 
-@paper.proved("Two networks are one function exactly when they are one tensor.", "every d ≤ 4 and ℓ ≤ 4", general=True)
+@paper.proved(
+    "Two networks are one function exactly when they are one tensor.", "every d ≤ 4 and ℓ ≤ 4", takes_instance=False
+)
 def functions_are_tensors() -> Iterator[Comparison]:
     for dim, order in product(range(1, 5), repeat=2):
         points = measurement.design_of(tensors.exponents(dim, order), dim)

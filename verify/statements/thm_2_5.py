@@ -88,7 +88,7 @@ STATEMENT = paper = Statement(
     latex=r"\inf_{\hat T}\mathbb{P}[\hat T\ne T^*]\ge\delta\quad\text{if}\quad "
     r"N=O\left(\frac{dr^{0.98}}{\log r+\ell\log(Bd)}\right)",
     uses=("prop_2_4",),
-    conditional=True,
+    needs_its_uses=True,
     request=Request,
     settings=lambda request: [At(request)],
 )
@@ -126,21 +126,23 @@ def a_constant_guess_is_sometimes_right() -> Comparison:
     return compare(model.best_error >= 1, delta=1, tensors=len(model.teachers), error=model.best_error)
 
 
-@paper.checked("‖X^⊗ℓ‖ = ‖X‖^ℓ ≤ (B√d)^ℓ.", "every input with d = 2, B = 2 and ℓ ≤ 3, entry by entry", general=True)
+@paper.checked(
+    "‖X^⊗ℓ‖ = ‖X‖^ℓ ≤ (B√d)^ℓ.", "every input with d = 2, B = 2 and ℓ ≤ 3, entry by entry", takes_instance=False
+)
 def norm_of_an_input() -> Iterator[Comparison]:
     for x, order in product(product(range(-2, 3), repeat=2), (1, 2, 3)):
         power = examples.dense.power(x, order)
         yield compare(examples.dense.inner(power, power) == tensors.dot(x, x) ** order <= (2**2 * 2) ** order, x=x)
 
 
-@paper.checked("|Y| ≤ r·(B√d)^ℓ, so d^(ℓ/2)·Y is an integer of size at most r·(Bd)^ℓ.", TINY, general=True)
+@paper.checked("|Y| ≤ r·(B√d)^ℓ, so d^(ℓ/2)·Y is an integer of size at most r·(Bd)^ℓ.", TINY, takes_instance=False)
 def range_of_a_label() -> Iterator[Comparison]:
     for m in examples.tiny_models():
         largest = max(abs(label) for labels in m.labels for label in labels)
         yield compare(largest <= m.rank * (m.bound * m.dim) ** m.order, **m.instance)
 
 
-@paper.checked("H(Y) ≤ N·log(2r·(Bd)^ℓ + 1) ≤ N·log(3r·(Bd)^ℓ).", TINY, general=True)
+@paper.checked("H(Y) ≤ N·log(2r·(Bd)^ℓ + 1) ≤ N·log(3r·(Bd)^ℓ).", TINY, takes_instance=False)
 def eq_42() -> Iterator[Comparison]:
     for m in examples.tiny_models():
         largest = m.rank * (m.bound * m.dim) ** m.order
@@ -148,27 +150,27 @@ def eq_42() -> Iterator[Comparison]:
         yield compare(2 * largest + 1 <= 3 * largest, **m.instance)
 
 
-@paper.checked("Fano: the best estimator's error is at least (H(T|X,Y) − 1)/log|Ψ|.", TINY, general=True)
+@paper.checked("Fano: the best estimator's error is at least (H(T|X,Y) − 1)/log|Ψ|.", TINY, takes_instance=False)
 def eq_43() -> Iterator[Comparison]:
     for m in examples.tiny_models():
         yield compare(exact.balls.at_most(m.fano_bound(), m.best_error), **m.instance)
 
 
-@paper.checked("H(T,Y|X) = H(T|X,Y) + H(Y|X), and H(Y|X) ≤ H(Y).", TINY, general=True)
+@paper.checked("H(T,Y|X) = H(T|X,Y) + H(Y|X), and H(Y|X) ≤ H(Y).", TINY, takes_instance=False)
 def eq_44() -> Iterator[Comparison]:
     for m in examples.tiny_models():
         yield compare(m.H("TY", "X") == m.H("T", "XY") + m.H("Y", "X"), **m.instance)
         yield compare(exact.balls.at_most(m.H("Y", "X"), m.H("Y")), **m.instance)
 
 
-@paper.checked("H(T,Y|X) ≤ H(T|X,Y) + N·log(3r·(Bd)^ℓ).", TINY, general=True)
+@paper.checked("H(T,Y|X) ≤ H(T|X,Y) + N·log(3r·(Bd)^ℓ).", TINY, takes_instance=False)
 def eq_45() -> Iterator[Comparison]:
     for m in examples.tiny_models():
         capacity = packing.fano.label_capacity(m.dim, m.order, m.rank, m.bound)
         yield compare(exact.balls.at_most(m.H("TY", "X"), m.H("T", "XY").ball() + m.samples * capacity), **m.instance)
 
 
-@paper.checked("H(T,Y|X) = H(Y|T,X) + H(T|X) = H(T) = log|Ψ|.", TINY, general=True)
+@paper.checked("H(T,Y|X) = H(Y|T,X) + H(T|X) = H(T) = log|Ψ|.", TINY, takes_instance=False)
 def eq_46() -> Iterator[Comparison]:
     for m in examples.tiny_models():
         log_size = exact.balls.LogSum.of({len(m.teachers): 1})
@@ -177,7 +179,7 @@ def eq_46() -> Iterator[Comparison]:
 
 @paper.derived(
     "So the error is at least 1 − (N·(log 3r + ℓ·log(Bd)) + 1)/log|Ψ|.",
-    "every N, r, ℓ, B and d, in symbols",
+    "only the algebra, given Fano's inequality, (45) and (46); every N, r, ℓ, B and d, in symbols",
     note="The proof ends at δ − o(1), and the theorem states δ; a smaller constant in O(·) closes the gap.",
 )
 def combined() -> Iterator[Comparison]:

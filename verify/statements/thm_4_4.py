@@ -30,7 +30,7 @@ paper.assumed(
 @paper.checked(
     "The bound holds with C = 2 on the unit circle, where d = 2 and ℓ = r = 1.",
     "the circle's covering number at ε = 2^−k·(3/2), in balls",
-    general=True,
+    takes_instance=False,
     can_refute=False,
 )
 def unit_circle() -> Iterator[Comparison]:

@@ -30,7 +30,7 @@ paper.assumed(
 @paper.checked(
     "It holds with C = 2 for P = x^ℓ.",
     "the uniform, normal and exponential laws, ℓ ≤ 6 and ε^(1/ℓ) = 4^−k, in balls",
-    general=True,
+    takes_instance=False,
     can_refute=False,
 )
 def powers() -> Iterator[Comparison]:

@@ -14,12 +14,17 @@ from verify.commands.registry import Command
 @dataclass(frozen=True, kw_only=True)
 class Request(ManyRuns):
     as_printed: bool = False
+    formal: bool = False
     seed: int | None = None
 
 
 def run(request: Request) -> Output:
     results = api.audit_paper(
-        seed=request.seed, as_printed=request.as_printed, timeout=request.timeout, jobs=request.jobs
+        seed=request.seed,
+        as_printed=request.as_printed,
+        formal=request.formal,
+        timeout=request.timeout,
+        jobs=request.jobs,
     )
     return Output(results, lambda: terminal().whole_audit(results))
 

@@ -15,11 +15,14 @@ from verify.results import tally
 @dataclass(frozen=True, kw_only=True)
 class Request(ManyRuns):
     out: str
+    formal: bool = False
     seed: int | None = None
 
 
 def run(request: Request) -> Output:
-    results = api.report(request.out, seed=request.seed, timeout=request.timeout, jobs=request.jobs)
+    results = api.report(
+        request.out, seed=request.seed, formal=request.formal, timeout=request.timeout, jobs=request.jobs
+    )
     return Output(results, lambda: f"Wrote {request.out}. {len(results)} statements: {tally(results)}.")
 
 

@@ -133,6 +133,7 @@ OPTIONS = {
     "timeout": Option(seconds, "SECONDS", "answer undecided after this long"),
     "jobs": Option(whole_number(1, 256), "N", "how many worker processes to use (default: one a core)"),
     "as_printed": Option(switch, None, "count each claim that has an erratum as refuted"),
+    "formal": Option(switch, None, "also recheck the proofs for all sizes, with Coq"),
 }
 
 

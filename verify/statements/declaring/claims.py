@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from verify.clock import checkpoint
 from verify.commands.registry import Command
 from verify.errors import InputError, InternalError, OutOfTimeError
-from verify.results import OUT_OF_TIME, Cause, Claim, Document, Erratum, Finding, Result, Role, Verdict, weakest
+from verify.results import OUT_OF_TIME, Cause, Claim, Document, Erratum, Extent, Finding, Result, Role, Verdict, weakest
 from verify.values import Values, plain
 
 # How a key of an instance reads in a scope. Any other key is followed by its value.
@@ -63,8 +63,9 @@ class DeclaredClaim:
     """A claim as its statement declares it. Running it gives a `Claim`.
 
     `verdict` is what its comparisons establish when all of them hold; None means that `evaluate` returns a `Finding`.
-    A `general` claim is about no instance, and its function takes no setting. Without `can_refute`, a comparison that
-    fails is a gap in the argument and no counterexample. `when` says for which requests the claim is made.
+    Without `takes_instance`, its function takes no setting; it may still list sizes of its own, so `extent` is apart.
+    Without `can_refute`, a comparison that fails is a gap in the argument and no counterexample. `when` says for which
+    requests the claim is made, and `users_own` that it answers the user's question in place of the paper's.
     """
 
     id: str
@@ -74,7 +75,9 @@ class DeclaredClaim:
     verdict: Verdict | None
     evaluate: Callable[..., Any]
     equations: tuple[int, ...] = ()
-    general: bool = False
+    extent: Extent = Extent.INSTANCES
+    takes_instance: bool = True
+    users_own: bool = False
     can_refute: bool = True
     when: Callable[[Any], bool] | None = None
     note: str | None = None
@@ -94,7 +97,7 @@ class DeclaredClaim:
         return declare
 
     def run(self, settings: Sequence[Setting]) -> Claim:
-        claim = self.finding(settings).as_claim(self.id, self.says, self.role)
+        claim = self.finding(settings).as_claim(self.id, self.says, self.role, self.extent)
         return replace(claim, equations=self.equations, erratum=self._witnessed_erratum(), note=self.note)
 
     def finding(self, settings: Sequence[Setting]) -> Finding:
@@ -135,15 +138,15 @@ class DeclaredClaim:
             count += 1
         if count == 0:
             raise InternalError(f"claim {self.id} was tried on no instance")
-        scope = self.scope if self.general else self.scope + _where(settings)
+        scope = self.scope + _where(settings) if self.takes_instance else self.scope
         if self.verdict is Verdict.CHECKED:
             noun = "comparison" if count == 1 else "comparisons"
             return Finding(Verdict.CHECKED, f"{count:,} {noun}: {scope}")
         return Finding(Verdict.PROVED, scope)
 
     def _comparisons(self, settings: Sequence[Setting]) -> Iterator[tuple[Setting | None, Comparison]]:
-        """Each comparison with the setting that it is about, which is None for a general claim."""
-        if self.general:
+        """Each comparison with the setting that it is about, which is None for a claim that takes none."""
+        if not self.takes_instance:
             for comparison in self.evaluate():
                 yield None, comparison
             return
@@ -191,7 +194,7 @@ Declare = Callable[[Callable[..., Any]], DeclaredClaim]
 @dataclass(kw_only=True)
 class Statement:
     """A numbered result of the paper. `uses` names the statements that the paper's proof of it uses, and
-    `conditional` says that this project's own argument needs them too.
+    `needs_its_uses` says that this project's own argument needs them too.
 
     The decorators take the claim's sentence, then `scope` and any other field of `DeclaredClaim`. The function's
     name is the claim's id, and a name such as `eq_31_33` gives its equations, (31) to (33).
@@ -205,7 +208,7 @@ class Statement:
     request: type[Any]
     settings: Callable[[Any], Sequence[Setting]]
     certifies: bool = False
-    conditional: bool = False
+    needs_its_uses: bool = False
     claims: list[DeclaredClaim] = field(default_factory=list)
 
     def proved(self, says: str, scope: str, **details: Any) -> Declare:
@@ -213,8 +216,12 @@ class Statement:
         return self._declare(says, scope, Verdict.PROVED, details)
 
     def derived(self, says: str, scope: str, **details: Any) -> Declare:
-        """The steps of a proof in symbols. One that fails leaves the claim undecided."""
-        return self._declare(says, scope, Verdict.PROVED, {"general": True, "can_refute": False} | details)
+        """The steps of a proof in symbols. One that fails leaves the claim undecided.
+
+        It holds at every size. If the symbols cover only part of the argument, the scope must say which.
+        """
+        defaults = {"takes_instance": False, "extent": Extent.GENERAL, "can_refute": False}
+        return self._declare(says, scope, Verdict.PROVED, defaults | details)
 
     def checked(self, says: str, scope: str, **details: Any) -> Declare:
         """The comparisons are a sample, and the verdict claims no more than them."""
@@ -227,7 +234,7 @@ class Statement:
     def assumed(self, name: str, says: str, source: str, **details: Any) -> DeclaredClaim:
         """Cited, and beyond finite computation."""
         scope = f"not computed: {source}"
-        return self._add(name, says, scope, Verdict.ASSUMED, _no_comparisons, details)
+        return self._add(name, says, scope, Verdict.ASSUMED, _no_comparisons, {"extent": Extent.CONDITIONAL} | details)
 
     def _declare(self, says: str, scope: str, verdict: Verdict | None, details: Document) -> Declare:
         def declare(evaluate: Callable[..., Any]) -> DeclaredClaim:

@@ -121,7 +121,7 @@ class LawStatement(Statement):
         finding = Finding(Verdict.UNDECIDED, reason, cause=Cause.ROUNDING)
         claims = []
         for claim in self.claims_for(request):
-            needs_the_law = not claim.general and claim.verdict is not Verdict.ASSUMED
+            needs_the_law = claim.takes_instance and claim.verdict is not Verdict.ASSUMED
             if needs_the_law:
                 claims.append(replace(claim, verdict=None, evaluate=lambda _: finding).run([at]))
             else:

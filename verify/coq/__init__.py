@@ -1,0 +1,1 @@
+"""Rechecking the formal proofs with Coq, which is an optional program on PATH."""

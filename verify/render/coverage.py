@@ -1,0 +1,58 @@
+"""How far the audit reaches, in the sentences that the terminal and the report share."""
+
+from collections.abc import Iterable, Sequence
+
+from verify.results import Claim, Extent, FormalProof, Result, Role, Verdict
+
+DISPLAYS = range(1, 49)
+EXTENTS = {
+    Extent.GENERAL: "for all sizes",
+    Extent.CONDITIONAL: "given a cited result",
+    Extent.INSTANCES: "at listed sizes",
+}
+
+
+def proved_by_extent(results: Sequence[Result]) -> dict[str, list[str]]:
+    proved = [result for result in results if result.verdict is Verdict.PROVED]
+    return {words: [result.id for result in proved if result.extent is extent] for extent, words in EXTENTS.items()}
+
+
+def formal_claims(results: Iterable[Result]) -> list[Claim]:
+    return [claim for result in results for claim in result.claims if claim.is_formal]
+
+
+def _displays(results: Sequence[Result], extent: Extent) -> set[int]:
+    """Those with a formal proof of this extent."""
+    proved = [claim for claim in formal_claims(results) if claim.verdict is Verdict.PROVED]
+    return {number for claim in proved if claim.extent is extent for number in claim.equations}
+
+
+def _numbers(displays: Iterable[int]) -> str:
+    return " ".join(f"({number})" for number in sorted(displays))
+
+
+def display_summary(results: Sequence[Result]) -> str:
+    general = _displays(results, Extent.GENERAL)
+    conditional = _displays(results, Extent.CONDITIONAL) - general
+    rest = set(DISPLAYS) - general - conditional
+    sentence = f"{len(general)} of the {len(DISPLAYS)} displays are general lemmas in Coq."
+    if conditional:
+        sentence += f" Given a cited result: {_numbers(conditional)}."
+    return f"{sentence} Without a formal proof: {_numbers(rest)}." if rest else sentence
+
+
+def summary(results: Sequence[Result]) -> list[str]:
+    """The steps that are only sampled, and what Coq did or was not asked to do."""
+    lemmas = _displays(results, Extent.GENERAL) | _displays(results, Extent.CONDITIONAL)
+    steps = [claim for result in results for claim in result.claims if claim.role is Role.STEP and not claim.is_formal]
+    checked = [step for step in steps if step.verdict is Verdict.CHECKED]
+    sampled = [step for step in checked if not (step.equations and lemmas.issuperset(step.equations))]
+    lines = [f"{len(sampled)} of the {len(steps)} steps of the proofs are only sampled."]
+    if formal_claims(results):
+        lines.append(display_summary(results))
+    if count := sum(result.formal_proof is FormalProof.NOT_RECHECKED for result in results):
+        lines.append(
+            f"A formal proof exists for {count} of the statements, and was not rechecked in this run; "
+            "--formal does that, with Coq."
+        )
+    return lines
