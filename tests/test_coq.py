@@ -27,8 +27,8 @@ needs_coq = pytest.mark.skipif(shutil.which("coqc") is None, reason="Coq is not 
 SOUND = "Theorem sound : forall n, 0 + n = n. Proof. reflexivity. Qed.\n"
 ENDLESS = "Theorem sound : True. Proof. do 1000000 do 1000000 idtac. exact I. Qed.\n"
 # In Displays.v, the corrected constant of (41) and the printed one.
-CORRECTED_41 = "4 * k ^ 2 - 2 * k"
-PRINTED_41 = "3 * k ^ 2"
+CORRECTED_41 = "(4%:R * k%:R ^+ 2 - 2%:R * k%:R)"
+PRINTED_41 = "(3%:R * k%:R ^+ 2)"
 
 
 def listed(theorem, statement="lemma_4_3", role="result", extent="general", equations=()):

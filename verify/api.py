@@ -79,7 +79,7 @@ def _with_keywords(message: str) -> str:
     def keyword(match: re.Match[str]) -> str:
         return match[1].replace("-", "_") + (match[2] or "=")
 
-    return re.sub(r"(?<![\w'/-])--([a-z][a-z-]*)(:?)", keyword, message)
+    return re.sub(r"(?<![\w'/-])--(?!no-install-recommends)([a-z][a-z-]*)(:?)", keyword, message)
 
 
 def _public(function: Callable[Keywords, Returned]) -> Callable[Keywords, Returned]:
