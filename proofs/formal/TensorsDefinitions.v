@@ -21,3 +21,21 @@ Definition cp_rank_at_most r (T : tensor R d l) := exists v : 'I_r -> 'I_l -> ve
 Definition unit_of_cp_rank r (T : tensor R d l) := cp_rank_at_most r T /\ norm_squared T = 1.
 
 End CPRank.
+
+(** ** The basis of the symmetric tensors *)
+
+Section Basis.
+Import mathcomp.fingroup.perm.
+Variables (R : realFieldType) (d l : nat).
+
+(** The unit vector e_i, and the symmetrised product e_(I_1) ⊙ … ⊙ e_(I_l) of (48); ['S_l] holds the permutations. *)
+Definition unit_vector (i : 'I_d) : vector R d := fun j => (i == j)%:R.
+Definition symmetrised (I : indices d l) : tensor R d l :=
+  [ffun J => l`!%:R^-1 * \sum_(s : 'S_l) outer (fun p => unit_vector (tnth I (s p))) J].
+
+(** I_1 ≤ … ≤ I_l, and the linear combination of the symmetrised products with such indices. *)
+Definition rising (I : indices d l) : bool := sorted leq (map val I).
+Definition symmetrised_sum (c : indices d l -> R) : tensor R d l :=
+  [ffun J => \sum_(I | rising I) c I * symmetrised I J].
+
+End Basis.
