@@ -7,14 +7,14 @@
 From Coq Require Import Reals Lra ssreflect.
 Local Open Scope R_scope.
 
-Lemma exp_monotone x y : x <= y -> exp x <= exp y.
+Lemma exp_keeps_order x y : x <= y -> exp x <= exp y.
 Proof. by case=> [/exp_increasing | ->]; lra. Qed.
 
-Lemma ln_of_quotient x y : 0 < x -> 0 < y -> ln (x / y) = ln x - ln y.
+Lemma ln_of_ratio x y : 0 < x -> 0 < y -> ln (x / y) = ln x - ln y.
 Proof. by move=> x_gt0 y_gt0; rewrite ln_mult ?ln_Rinv //; apply: Rinv_0_lt_compat. Qed.
 
 Lemma ln_of_reciprocal x : 0 < x -> ln (1 / x) = - ln x.
-Proof. by move=> x_gt0; rewrite ln_of_quotient ?ln_1; lra. Qed.
+Proof. by move=> x_gt0; rewrite ln_of_ratio ?ln_1; lra. Qed.
 
 Lemma level_gt0 eps : 0 < eps < 1 -> 0 < ln (1 / eps).
 Proof.
@@ -50,10 +50,10 @@ move=> l_gt0 C_gt0 Xi_range large t_gt0 [p_ge0 cited]; apply: pow_incr; split=> 
 have root_large : Xi <= sqrt moment by rewrite -(sqrt_square Xi); [lra | apply: sqrt_le_1_alt; nra].
 have logs : ln Xi <= ln (sqrt moment).
   by case: root_large => [less | <-]; [left; apply: ln_increasing | ]; lra.
-apply: Rle_trans cited _; rewrite /Rpower ln_of_quotient //; first lra.
+apply: Rle_trans cited _; rewrite /Rpower ln_of_ratio //; first lra.
 rewrite [C * l / _]/Rdiv (Rmult_assoc (C * l)) -exp_Ropp -exp_plus.
 apply: Rmult_le_compat_l; first nra.
-by apply: exp_monotone; have := Rdiv_lt_0_compat 1 l Rlt_0_1 l_gt0; nra.
+by apply: exp_keeps_order; have := Rdiv_lt_0_compat 1 l Rlt_0_1 l_gt0; nra.
 Qed.
 
 (** The right side of (11), as one exponential. *)
@@ -79,7 +79,7 @@ move=> l_gt0 C_gt0 eps_range [size_ge0 few]; rewrite small_ball_exponential //.
   by apply: Rdiv_lt_0_compat; [nra | apply: exp_pos].
 move=> [p_ge0 rare]; apply: Rplus_le_compat_r.
 apply: Rle_trans (Rmult_le_compat _ _ _ _ size_ge0 p_ge0 few rare) _.
-by rewrite -exp_plus; apply: exp_monotone; lra.
+by rewrite -exp_plus; apply: exp_keeps_order; lra.
 Qed.
 
 (** ** The limit *)
@@ -93,7 +93,7 @@ Lemma powers_of_eps_collected r l d C A B : 0 < l ->
 Proof.
 move=> l_gt0 N; exists (exp ((2 * r * l * d + N / l) * ln 2 + A + B)); first exact: exp_pos.
 move=> eps [eps_gt0 _]; rewrite /Rpower -!exp_plus; congr exp.
-rewrite (ln_of_reciprocal (2 * eps)) ?(ln_of_quotient 2) ?(ln_mult 2); try lra.
+rewrite (ln_of_reciprocal (2 * eps)) ?(ln_of_ratio 2) ?(ln_mult 2); try lra.
 by rewrite /N; field; lra.
 Qed.
 
@@ -101,7 +101,7 @@ Qed.
 Lemma ln_below_tangent c x : 0 < c -> 0 < x -> ln x <= ln c + x / c - 1.
 Proof.
 move=> c_gt0 x_gt0; have := exp_ineq1_le (ln (x / c)).
-by rewrite exp_ln ?ln_of_quotient //; [apply: Rdiv_lt_0_compat | lra].
+by rewrite exp_ln ?ln_of_ratio //; [apply: Rdiv_lt_0_compat | lra].
 Qed.
 
 (** With the tangent at 2b/a, the term b·log L takes only half of a·L. *)
