@@ -1,4 +1,4 @@
-(** * Symmetric rank and CP rank *)
+(** * Networks as tensors, symmetric rank and CP rank *)
 
 From mathcomp Require Import all_ssreflect all_algebra.
 From Verify Require Import Definitions Basics TensorsDefinitions.
