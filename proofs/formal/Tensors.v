@@ -24,7 +24,7 @@ Lemma unit_of_rank_cp r T : (0 < l)%N -> unit_of_rank r T -> unit_of_cp_rank r T
 Proof. by move=> l_gt0 [/(rank_cp l_gt0)]. Qed.
 
 (** Two decompositions side by side decompose the difference. *)
-Lemma rank_of_difference r s S T : rank_at_most r S -> rank_at_most s T -> rank_at_most (r + s) (S - T).
+Lemma rank_subadditive r s S T : rank_at_most r S -> rank_at_most s T -> rank_at_most (r + s) (S - T).
 Proof.
 move=> [a [v ->]] [b [w ->]].
 exists (fun k => match split k with inl i => a i | inr j => - b j end).

@@ -13,7 +13,7 @@ Proof. exact: same_inner_difference. Qed.
 (** (2) is a definition. The symmetric rank of a difference is at most the sum of the two ranks. *)
 Lemma display_2 (R : realFieldType) d l r s (S T : tensor R d l) :
   rank_at_most r S -> rank_at_most s T -> rank_at_most (r + s) (S - T).
-Proof. exact: rank_of_difference. Qed.
+Proof. exact: rank_subadditive. Qed.
 
 (** (3) is a definition. Each neuron measures the power of its weight vector. *)
 Lemma display_3 (R : realFieldType) d l r (a : 'I_r -> R) (w : 'I_r -> vector R d) x :
