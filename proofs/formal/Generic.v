@@ -112,7 +112,7 @@ Section Recovery.
 Variables (R : realFieldType) (d l : nat).
 Implicit Types teacher T : tensor R d l.
 
-Lemma rank_subadditive r s T T' : rank_at_most r T -> rank_at_most s T' -> rank_at_most (r + s) (T - T').
+Lemma difference_rank_at_most r s T T' : rank_at_most r T -> rank_at_most s T' -> rank_at_most (r + s) (T - T').
 Proof.
 move=> [a [v ->]] [b [w ->]].
 exists (fun k => match split k with inl i => a i | inr i => - b i end).
@@ -124,7 +124,7 @@ Qed.
 
 Lemma rank_bound_raised r s T : (r <= s)%N -> rank_at_most r T -> rank_at_most s T.
 Proof.
-move=> /subnKC <- low; rewrite -[T]subr0; apply: rank_subadditive low _.
+move=> /subnKC <- low; rewrite -[T]subr0; apply: difference_rank_at_most low _.
 exists (fun=> 0), (fun _ _ => 0); apply/ffunP => I.
 by rewrite !ffunE big1 // => k _; rewrite mul0r.
 Qed.
@@ -170,7 +170,7 @@ Proof.
 move=> low_teacher low /fits_iff_difference zero differ norm D.
 split=> [|i]; last by rewrite measurement_rescaled zero mul0r.
 split.
-  rewrite mul2n -addnn /D; have [a [v ->]] := rank_subadditive low low_teacher.
+  rewrite mul2n -addnn /D; have [a [v ->]] := difference_rank_at_most low low_teacher.
   exists (fun k => a k / n), v; apply/ffunP => I; rewrite !ffunE mulr_suml.
   by apply: eq_bigr => k _; rewrite mulrAC.
 have n_neq0 : n ^+ 2 != 0 by rewrite norm; apply: contra_neq differ => /norm_squared_eq0/subr0_eq.
@@ -191,7 +191,7 @@ Lemma dependent_of_two_fits r teacher T : (2 * r * d <= N)%N -> rank_at_most r t
   fits_labels X teacher T -> T != teacher -> algebraically_dependent X.
 Proof.
 rewrite mul2n -addnn -subr_eq0 => enough low_teacher low /fits_iff_difference zero differ.
-exact: dependent_of_low_rank enough (rank_subadditive low low_teacher) differ zero.
+exact: dependent_of_low_rank enough (difference_rank_at_most low low_teacher) differ zero.
 Qed.
 
 Lemma dependent_of_lower_fit r s teacher T : (2 * r * d <= N)%N -> rank_at_most r teacher ->

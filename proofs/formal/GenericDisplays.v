@@ -17,7 +17,7 @@ Proof. exact: fits_iff_difference. Qed.
 Lemma display_7 (R : realFieldType) d l r N (X : 'I_N -> vector R d) (teacher T : tensor R d l) :
   (0 < r)%N -> rank_at_most r teacher -> minimises_rank X teacher T ->
   rank_at_most r T /\ rank_at_most (r + r) (T - teacher).
-Proof. by move=> r_gt0 low /(minimiser_rank r_gt0 low) low_T; split; last apply: rank_subadditive. Qed.
+Proof. by move=> r_gt0 low /(minimiser_rank r_gt0 low) low_T; split; last apply: difference_rank_at_most. Qed.
 
 (** (8): if another tensor of rank at most r fits, the difference over its norm n lies in ζ_S(2r) and measures zero. *)
 Lemma display_8 (R : realFieldType) d l r N (X : 'I_N -> vector R d) (teacher T : tensor R d l) (n : R) :
