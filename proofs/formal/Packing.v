@@ -5,7 +5,7 @@
     most ε^l in size. So the distance is at least 1 once 2r·ε^l ≤ 1. *)
 
 From mathcomp Require Import all_ssreflect all_algebra ring.
-From Verify Require Import Definitions Basics CodesDefinitions PackingDefinitions.
+From Verify Require Import Definitions Basics CodesDefinitions.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Unset Printing Implicit Defensive.
@@ -19,8 +19,8 @@ Variables (R : realFieldType) (d l : nat) (K : finType) (u : K -> vector R d).
 Implicit Types (A B : {set K}) (S T : tensor R d l).
 
 Local Notation total A := (\sum_(i in A) power l (u i)).
-Local Notation within A := (\sum_(i in A%SET) \sum_(j in A%SET | j != i) dot (u i) (u j) ^+ l).
-Local Notation between A B := (\sum_(i in A) \sum_(j in B) dot (u i) (u j) ^+ l).
+Let within A := \sum_(i in A) \sum_(j in A | j != i) dot (u i) (u j) ^+ l.
+Let between A B := \sum_(i in A) \sum_(j in B) dot (u i) (u j) ^+ l.
 
 Lemma norm_squared_of_difference S T : norm_squared (S - T) = norm_squared S - 2%:R * inner S T + norm_squared T.
 Proof. by rewrite /norm_squared innerBl (innerC S) (innerC T) 2!innerBl (innerC T S); ring. Qed.
@@ -40,6 +40,25 @@ Proof. by rewrite /norm_squared inner_of_totals -big_split; apply: eq_bigr => i 
 
 Lemma shared_powers_cancel A B : total A - total B = total (A :\: B) - total (B :\: A).
 Proof. by rewrite (big_setID B) [total B](big_setID A) /= setIC opprD addrACA subrr add0r. Qed.
+
+(** The same three facts, entry by entry. *)
+Local Notation entry A I := (\sum_(i in A) \prod_(j <- I) u i j).
+
+Lemma entry_of_total A (I : indices d l) : (total A) I = entry A I.
+Proof. by rewrite sum_ffunE; apply: eq_bigr => i _; rewrite ffunE. Qed.
+
+Lemma products_of_entries A B : \sum_(I : indices d l) entry A I * entry B I = between A B.
+Proof. by rewrite -inner_of_totals; apply: eq_bigr => I _; rewrite 2!entry_of_total. Qed.
+
+Lemma squares_of_entries A : \sum_(I : indices d l) entry A I ^+ 2 = \sum_(i in A) dot (u i) (u i) ^+ l + within A.
+Proof. by rewrite -norm_squared_of_total; apply: eq_bigr => I _; rewrite entry_of_total. Qed.
+
+Lemma distance_by_entries A B : norm_squared (total A - total B) = \sum_(I : indices d l)
+  (entry (A :\: B) I ^+ 2 - 2%:R * entry (A :\: B) I * entry (B :\: A) I + entry (B :\: A) I ^+ 2).
+Proof.
+rewrite shared_powers_cancel; apply: eq_bigr => I _; rewrite 2!ffunE 2!entry_of_total.
+by move: (entry _ I) (entry (B :\: A) I) => a b; ring.
+Qed.
 
 Lemma total_has_rank A : rank_at_most #|A| (total A).
 Proof.
@@ -131,6 +150,14 @@ Qed.
 End SumsOfPowers.
 
 (** ** Sums of powers of sign vectors *)
+
+(** The tensor T_S of Section 6: the sum of the powers of the unit vectors v/√d, over the v in S. *)
+Definition unit_signs (R : rcfType) d (v : signs d) : vector R d := fun j => (-1) ^+ v j / Num.sqrt d%:R.
+Definition packing_tensor (R : rcfType) d l (S : {set signs d}) : tensor R d l :=
+  \sum_(v in S) power l (unit_signs R v).
+
+(** The subsets of r members of the code C. The paper's Ψ is the set of their tensors. *)
+Definition subsets_of_size d r (C : {set signs d}) := [set S : {set signs d} | S \subset C & #|S| == r].
 
 Section SignVectors.
 Variables (R : rcfType) (d l : nat).

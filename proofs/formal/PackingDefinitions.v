@@ -1,25 +1,30 @@
-(** * The packing of Proposition 2.4, and the experiment of Theorem 2.5 *)
+(** * The experiment of Theorem 2.5 *)
 
+From Coq Require Reals.
 From mathcomp Require Import all_ssreflect all_algebra.
-From Verify Require Import Definitions CodesDefinitions.
+From Verify Require Import Definitions.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Unset Printing Implicit Defensive.
 Import GRing.Theory Num.Theory.
 Local Open Scope ring_scope.
 
-(** The tensor T_S of Section 6: the sum of the powers of the unit vectors v/√d, over the v in S. *)
-Definition unit_signs (R : rcfType) d (v : signs d) : vector R d := fun j => (-1) ^+ v j / Num.sqrt d%:R.
-Definition packing_tensor (R : rcfType) d l (S : {set signs d}) : tensor R d l :=
-  \sum_(v in S) power l (unit_signs R v).
-
-(** The subsets of r members of the code C. The paper's Ψ is the set of their tensors. *)
-Definition subsets_of_size d r (C : {set signs d}) := [set S : {set signs d} | S \subset C & #|S| == r].
-
 (** The labels Y_1, …, Y_N of T on a design with the integer rows X_1, …, X_N. *)
 Definition integer_labels (R : realFieldType) d l N (X : 'I_N -> vector int d) (T : tensor R d l) : {ffun 'I_N -> R} :=
   [ffun i => measurement T (fun j => (X i j)%:~R)].
 
-(** For how many members of Ψ an estimator, given the labels, returns another tensor. *)
-Definition error_count (R : rcfType) d l r C N X (estimator : {ffun 'I_N -> R} -> tensor R d l) : nat :=
-  #|[set S in subsets_of_size r C | estimator (integer_labels X (packing_tensor R l S)) != packing_tensor R l S]|.
+(** For how many members of Ψ an estimator, given their labels, returns another tensor. *)
+Definition error_count (R : realFieldType) d l N X (Psi : seq (tensor R d l)) estimator : nat :=
+  count (fun T => estimator (integer_labels X T : {ffun 'I_N -> R}) != T) Psi.
+
+(** A law gives each outcome w a positive mass p w; f and g are random variables. Logarithms are natural. *)
+Section Entropies.
+Import Rdefinitions Rpower.
+Local Open Scope R_scope.
+Variables (W : finType) (p : W -> R).
+Definition finite_law := (forall w, 0 < p w) /\ \big[Rplus/0]_w p w = 1.
+Definition chance (A : eqType) (f : W -> A) a := \big[Rplus/0]_(w | f w == a) p w.
+Definition entropy (A : eqType) (f : W -> A) := \big[Rplus/0]_w (p w * - ln (chance f (f w))).
+Definition entropy_given (A B : eqType) (f : W -> A) (g : W -> B) :=
+  \big[Rplus/0]_w (p w * - ln (chance (fun w => (f w, g w)) (f w, g w) / chance g (g w))).
+End Entropies.
