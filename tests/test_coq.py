@@ -269,7 +269,7 @@ def test_each_theorem_with_hypotheses_has_an_example():
     assert has_hypotheses("(v : nat -> R) : forall n, (0 < n)%N -> v n = 0")
     assert not has_hypotheses("(v : nat -> R) : forall w : nat -> R, v = w <-> w = v")
     modules = sources.modules()
-    examples = modules["Examples"].theorems
+    examples = {name for file, module in modules.items() if file.endswith("Examples") for name in module.theorems}
     conditional = [name for name, statement in modules["Theorems"].theorems.items() if has_hypotheses(statement)]
     assert [name for name in conditional if f"{name}_example" not in examples] == []
 

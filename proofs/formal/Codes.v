@@ -6,7 +6,7 @@
 
 From Coq Require Import Reals Lra.
 From mathcomp Require Import all_ssreflect.
-From Verify Require Import CodesDefinitions CodesCounting.
+From Verify Require Import Definitions CodesCounting.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Unset Printing Implicit Defensive.

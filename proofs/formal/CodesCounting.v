@@ -5,7 +5,7 @@
     Everything here is counting; Codes.v estimates the count. *)
 
 From mathcomp Require Import all_ssreflect all_algebra zify.
-From Verify Require Import Definitions CodesDefinitions.
+From Verify Require Import Definitions.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Unset Printing Implicit Defensive.

@@ -2,7 +2,7 @@
 
 From Coq Require Reals Lra.
 From mathcomp Require Import all_ssreflect all_algebra.
-From Verify Require Import Definitions CodesDefinitions PackingDefinitions Codes Packing.
+From Verify Require Import Definitions Codes Packing.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Unset Printing Implicit Defensive.

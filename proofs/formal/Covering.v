@@ -7,7 +7,7 @@
 
 From mathcomp Require Import all_ssreflect all_algebra.
 From Coq Require Classical_Prop.
-From Verify Require Import Definitions Basics TensorsDefinitions Tensors CoveringDefinitions.
+From Verify Require Import Definitions Basics Tensors.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Unset Printing Implicit Defensive.

@@ -1,6 +1,6 @@
 From mathcomp Require Import all_ssreflect all_algebra.
 From mathcomp Require Import ring.
-From Verify Require Import Definitions Basics TensorsDefinitions CoveringDefinitions Covering CoveringTheorems.
+From Verify Require Import Definitions Basics Covering Theorems.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Unset Printing Implicit Defensive.

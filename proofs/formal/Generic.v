@@ -5,7 +5,7 @@
     symmetric tensor has N* - 1. Apply this to the difference of two tensors that fit the same labels. *)
 
 From mathcomp Require Import all_ssreflect all_algebra zify.
-From Verify Require Import Definitions Basics GenericDefinitions Transcendence GenericZeros.
+From Verify Require Import Definitions Basics Transcendence GenericZeros.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Unset Printing Implicit Defensive.

@@ -1,7 +1,7 @@
 (** ** Recovery: a design on which it fails *)
 
 From mathcomp Require Import all_ssreflect all_algebra.
-From Verify Require Import Definitions Basics GenericDefinitions GenericZeros Generic GenericTheorems GenericDisplays.
+From Verify Require Import Definitions Basics GenericZeros Generic Theorems Displays.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Unset Printing Implicit Defensive.

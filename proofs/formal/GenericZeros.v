@@ -5,7 +5,7 @@
     so the N·d entries of the rows satisfy a nonzero polynomial over Q. *)
 
 From mathcomp Require Import all_ssreflect all_algebra zify.
-From Verify Require Import Definitions Basics GenericDefinitions Transcendence.
+From Verify Require Import Definitions Basics Transcendence.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Unset Printing Implicit Defensive.

@@ -6,7 +6,7 @@
 
 From Coq Require Reals Lra.
 From mathcomp Require Import all_ssreflect all_algebra ring zify.
-From Verify Require Import Definitions Basics CodesDefinitions PackingDefinitions Covering Codes.
+From Verify Require Import Definitions Basics Covering Codes.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Unset Printing Implicit Defensive.

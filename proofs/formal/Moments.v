@@ -6,7 +6,7 @@
     No square root is taken, so this holds over every ordered field. *)
 
 From mathcomp Require Import all_ssreflect all_algebra ring.
-From Verify Require Import Definitions Basics MomentsDefinitions OrthogonalPolynomials MultiIndices.
+From Verify Require Import Definitions Basics OrthogonalPolynomials MultiIndices.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Unset Printing Implicit Defensive.

@@ -1,8 +1,8 @@
 (** * Examples for the moments: the exponential law, and the tensor (1, 2)^(⊗2) *)
 
 From mathcomp Require Import all_ssreflect all_algebra ring.
-From Verify Require Import Definitions Basics MomentsDefinitions OrthogonalPolynomials MultiIndices Moments.
-From Verify Require Import OrthonormalPolynomials MomentsTheorems.
+From Verify Require Import Definitions Basics OrthogonalPolynomials MultiIndices Moments.
+From Verify Require Import OrthonormalPolynomials Theorems.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Unset Printing Implicit Defensive.

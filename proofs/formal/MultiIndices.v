@@ -4,7 +4,7 @@
     each group. The group of α has l! / ∏ α_j! members. *)
 
 From mathcomp Require Import all_ssreflect all_algebra.
-From Verify Require Import Definitions Basics MomentsDefinitions.
+From Verify Require Import Definitions Basics.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Unset Printing Implicit Defensive.

@@ -5,7 +5,7 @@
     the monic polynomials p_n = D_n(x) / D_(n-1), whose squared norms are h_n = D_n / D_(n-1). *)
 
 From mathcomp Require Import all_ssreflect all_algebra.
-From Verify Require Import Definitions MomentsDefinitions.
+From Verify Require Import Definitions.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Unset Printing Implicit Defensive.

@@ -5,7 +5,7 @@
     most ε^l in size. So the distance is at least 1 once 2r·ε^l ≤ 1. *)
 
 From mathcomp Require Import all_ssreflect all_algebra ring.
-From Verify Require Import Definitions Basics CodesDefinitions.
+From Verify Require Import Definitions Basics.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Unset Printing Implicit Defensive.

@@ -1,6 +1,6 @@
 From mathcomp Require Import all_ssreflect all_algebra.
-From Verify Require Import Definitions Basics TensorsDefinitions Tensors SymmetricBasis Underdetermined.
-From Verify Require Import Moments TensorsTheorems.
+From Verify Require Import Definitions Basics Tensors SymmetricBasis Underdetermined.
+From Verify Require Import Moments Theorems.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Unset Printing Implicit Defensive.

@@ -4,7 +4,7 @@
     the population risk grows with the square of the multiple. *)
 
 From mathcomp Require Import all_ssreflect all_algebra.
-From Verify Require Import Definitions Basics TensorsDefinitions Tensors SymmetricBasis Moments.
+From Verify Require Import Definitions Basics Tensors SymmetricBasis Moments.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Unset Printing Implicit Defensive.

@@ -40,7 +40,7 @@ class _Recheck:
         self.failures: dict[str, Finding] = {}
         self.statements: dict[str, str] = {}
         self.assumptions: dict[str, Assumptions] = {}
-        self.examples: Assumptions | Finding = Assumptions()
+        self.examples: dict[str, Assumptions | Finding] = {}
 
     def _theorems_of(self, page: str) -> list[str]:
         return list(self.modules[page].theorems) if page in self.modules else []
@@ -91,7 +91,7 @@ class _Recheck:
         return open_theorems
 
     def _read_examples(self, session: Session) -> Assumptions | Finding:
-        unanswered = _undecided(f"Coq did not say what {EXAMPLES}.v assumes")
+        unanswered = _undecided(f"Coq did not say what {session.page}.v assumes")
         return self._failure_of(session) or session.assumptions(self.folder)[0] or unanswered
 
     def run(self) -> None:
@@ -100,14 +100,13 @@ class _Recheck:
             if claim.theorem in self.pages:
                 batches[self.pages[claim.theorem]].setdefault(claim.statement, []).append(claim.theorem)
         first = [s for page, of_page in batches.items() for s in self._sessions("batches", page, [*of_page.values()])]
-        examples = []
-        if self.with_examples and EXAMPLES in self.modules:
-            examples = self._sessions("batches", EXAMPLES, [self._theorems_of(EXAMPLES)])
-        elif self.with_examples:
-            self.examples = _undecided(f"{EXAMPLES}.v is missing")
+        files = [name for name in self.modules if name.endswith(EXAMPLES)] if self.with_examples else []
+        examples = [session for name in files for session in self._sessions("batches", name, [self._theorems_of(name)])]
+        if self.with_examples and not files:
+            self.examples[EXAMPLES] = _undecided(f"{EXAMPLES}.v is missing")
         self._run(first + examples, self._compilations(s.page for s in first + examples), "Coq: proofs")
         for session in examples:
-            self.examples = self._read_examples(session)
+            self.examples[session.page] = self._read_examples(session)
 
         left = dict.fromkeys(theorem for session in first for theorem in self._read(session))
         alone = {page: [[theorem] for theorem in left if self.pages[theorem] == page] for page in batches}
@@ -127,11 +126,12 @@ class _Recheck:
         if forbidden := self.assumptions[name].forbidden:
             return _rests_on(f"{name} rests", forbidden)
         # The examples vouch for the definitions, and so concern every claim. A theorem's own gap is counted above.
-        if isinstance(self.examples, Finding):
-            return self.examples
         counted = {entry for found in self.assumptions.values() for entry in found.forbidden}
-        if gaps := [entry for entry in self.examples.forbidden if entry not in counted]:
-            return _rests_on(f"{EXAMPLES}.v rests", gaps)
+        for file, found in self.examples.items():
+            if isinstance(found, Finding):
+                return found
+            if gaps := [entry for entry in found.forbidden if entry not in counted]:
+                return _rests_on(f"{file}.v rests", gaps)
         return Finding(Verdict.PROVED, listed.scope)
 
     def claim(self, listed: ListedClaim) -> Claim:

@@ -19,7 +19,7 @@ FOLDER = PROOFS / "formal"
 LIBRARY = "Verify"
 THEOREMS = "Theorems"
 DISPLAYS = "Displays"
-EXAMPLES = "Examples"
+EXAMPLES = "Examples"  # the end of the name of each file of examples
 
 _NAME = r"[A-Za-z][A-Za-z0-9_']*"
 _DECLARATION = re.compile(rf"(?:Theorem|Lemma|Proposition|Corollary|Fact|Remark|Example) ({_NAME})(.*)")
