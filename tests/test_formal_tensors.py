@@ -40,3 +40,24 @@ VALUES = {
 @pytest.mark.parametrize("name", VALUES)
 def test_python_computes_the_pinned_value(name):
     assert Fraction(str(VALUES[name]())) == pinned(name)
+
+
+def matrix_rank(tensor):
+    return dense.span_dimension({(j,): tensor[i, j] for j in range(2)} for i in range(2))
+
+
+def test_the_tensors_of_pin_symmetric_tensor():
+    assert dense.is_symmetric(dense.symmetrised((0, 1), 2))
+    assert not dense.is_symmetric(dense.outer([(1, 2), (2, 3)]))
+
+
+def test_the_tensors_of_pin_rank_at_most_and_pin_cp_rank_at_most():
+    # At order 2, the CP rank is the matrix's rank, and so is the symmetric rank of a symmetric matrix.
+    assert matrix_rank(dense.power((1, 2), 2)) == 1
+    assert matrix_rank(dense.outer([(1, 2), (2, 3)])) == 1
+    assert matrix_rank(dense.symmetrised((0, 1), 2)) == 2
+
+
+def test_the_tensors_of_pin_unit_of_rank_and_pin_unit_of_cp_rank():
+    assert square((1, 0)).norm_squared() == 1
+    assert square((1, 2)).norm_squared() != 1

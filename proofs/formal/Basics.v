@@ -1,11 +1,11 @@
-(** * Sums over indices, and the inner product of two powers *)
+(** * Sums over indices, maxima, and the inner product of two powers *)
 
 From mathcomp Require Import all_ssreflect all_algebra.
 From Verify Require Import Definitions.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Unset Printing Implicit Defensive.
-Import GRing.Theory Num.Theory.
+Import Order.TTheory GRing.Theory Num.Theory.
 Local Open Scope ring_scope.
 
 Section Indices.
@@ -26,6 +26,12 @@ Qed.
 
 End Indices.
 
+Lemma term_le_largest (R : realFieldType) (J : finType) (F : J -> R) {start} j : F j <= \big[Num.max/start]_i F i.
+Proof.
+elim: (index_enum J) (mem_index_enum j) => // i s IH; rewrite inE big_cons le_maxr.
+by case/predU1P => [<- | /IH->]; rewrite ?lexx ?orbT.
+Qed.
+
 Section Powers.
 Variables (R : realFieldType) (d : nat).
 
@@ -34,6 +40,14 @@ Proof.
 elim: l => [|l IH]; first by rewrite big_index0 big_nil.
 rewrite big_indexS exprS mulr_suml -IH; apply: eq_bigr => i _.
 by rewrite mulr_sumr; apply: eq_bigr => I _; rewrite big_cons.
+Qed.
+
+Lemma product_by_counts (x : vector R d) (I : seq 'I_d) : \prod_(i <- I) x i = \prod_j x j ^+ count_mem j I.
+Proof.
+elim: I => [|i I IH] /=; first by rewrite big_nil big1.
+under [RHS]eq_bigr do rewrite exprD.
+rewrite big_cons big_split -IH (bigD1 i) //= eqxx [X in _ ^+ _ * X]big1 ?mulr1 // => j.
+by rewrite eq_sym => /negbTE ->.
 Qed.
 
 Variable l : nat.

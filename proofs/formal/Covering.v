@@ -134,12 +134,6 @@ End Frobenius.
 Section Maxima.
 Variables (R : realFieldType) (N : nat) (F : 'I_N -> R).
 
-Lemma term_le_largest i : F i <= \big[Num.max/0]_j F j.
-Proof.
-elim: (index_enum _) (mem_index_enum i) => // j s IH.
-by rewrite inE big_cons le_maxr => /predU1P [-> | /IH ->]; rewrite ?lexx ?orbT.
-Qed.
-
 Lemma largest_ge0 : 0 <= \big[Num.max/0]_j F j.
 Proof. by elim/big_rec: _ => // j b _ b_ge0; rewrite le_maxr b_ge0 orbT. Qed.
 

@@ -10,7 +10,7 @@ Unset Printing Implicit Defensive.
 Import Order.TTheory GRing.Theory Num.Theory.
 Local Open Scope ring_scope.
 
-(** ** Tensors and networks: (1) to (5), (9), (47) and (48) *)
+(** ** Tensors and networks: (1) to (5) *)
 
 (** (1) is a definition. Two tensors give the same label exactly when their difference measures 0. *)
 Lemma display_1 (R : realFieldType) d l (S T X : tensor R d l) : inner S X = inner T X <-> inner (S - T) X = 0.
@@ -37,23 +37,6 @@ Lemma display_5 (R : realFieldType) d l r (a : 'I_r -> R) (w : 'I_r -> vector R 
   symmetric_tensor (power_sum l a w) /\ rank_at_most r (power_sum l a w).
 Proof. exact: power_sum_has_rank. Qed.
 
-(** (9) is a definition. The set contains ζ_S(r). *)
-Lemma display_9 (R : realFieldType) d l r (T : tensor R d l) : (0 < l)%N -> unit_of_rank r T -> unit_of_cp_rank r T.
-Proof. exact: unit_of_rank_cp. Qed.
-
-(** (47): T(t) fits each row on which D measures 0, and its population risk is t² times the second moment of D. *)
-Lemma display_47 (R : realFieldType) d l (m : nat -> R) (teacher D : tensor R d l) t :
-  let T := [ffun I => teacher I + t * D I] in
-  (forall x, measurement D x = 0 -> measurement T x = measurement teacher x)
-  /\ second_moment m (T - teacher) = t ^+ 2 * second_moment m D.
-Proof. by split=> [x unseen|]; rewrite ?risk_on_line // measurement_on_line unseen mulr0 addr0. Qed.
-
-(** (48) is a definition. It is 1/N_α on the rearrangements of I and 0 elsewhere, and is a sum of 2^l powers. *)
-Lemma display_48 (R : realFieldType) d l (I : indices d l) :
-  (forall J, symmetrised R I J = if perm_eq I J then (orbit_size I)%:R^-1 else 0)
-  /\ rank_at_most (2 ^ l) (symmetrised R I).
-Proof. by split; [apply: symmetrised_entry | apply: symmetrised_rank]. Qed.
-
 (** ** Recovery: (6) to (8) *)
 
 (** (6): the labels are linear in the teacher, so T has the same labels exactly when the difference measures zero. *)
@@ -65,7 +48,7 @@ Proof. exact: fits_iff_difference. Qed.
 Lemma display_7 (R : realFieldType) d l r N (X : 'I_N -> vector R d) (teacher T : tensor R d l) :
   (0 < r)%N -> rank_at_most r teacher -> minimises_rank X teacher T ->
   rank_at_most r T /\ rank_at_most (r + r) (T - teacher).
-Proof. by move=> r_gt0 low /(minimiser_rank r_gt0 low) low_T; split; last apply: difference_rank_at_most. Qed.
+Proof. by move=> r_gt0 low /(minimiser_rank r_gt0 low) low_T; split; last apply: rank_subadditive. Qed.
 
 (** (8): if another tensor of rank at most r fits, the difference over its norm n lies in ζ_S(2r) and measures zero. *)
 Lemma display_8 (R : realFieldType) d l r N (X : 'I_N -> vector R d) (teacher T : tensor R d l) (n : R) :
@@ -74,7 +57,11 @@ Lemma display_8 (R : realFieldType) d l r N (X : 'I_N -> vector R d) (teacher T 
   let D := [ffun I => (T - teacher) I / n] in unit_of_rank (2 * r) D /\ forall i, measurement D (X i) = 0.
 Proof. exact: normalised_difference. Qed.
 
-(** ** The covering argument: (10) to (21) *)
+(** ** The covering argument: (9) to (21) *)
+
+(** (9) is a definition. The set contains ζ_S(r). *)
+Lemma display_9 (R : realFieldType) d l r (T : tensor R d l) : (0 < l)%N -> unit_of_rank r T -> unit_of_cp_rank r T.
+Proof. exact: unit_of_rank_cp. Qed.
 
 (** (10), given Theorem 4.4 as in Lemma 4.5: the size m of a smallest net. K stands for d^(C·l²·d). *)
 Lemma display_10 (R : rcfType) (d l r n m : nat) (K eps : R) : (0 < l)%N ->
@@ -180,7 +167,8 @@ move=> [a [v ->]]; exists a, v; split=> // I; rewrite !ffunE big_tuple; split=> 
 by apply: eq_bigr => k _; rewrite ffunE big_tuple.
 Qed.
 
-(** (23): a measurement is Σ Θ_α·P_α. The sum is finite, since Θ_α = 0 once some α_j exceeds l. *)
+(** (23) and (31): a measurement is Σ Θ_α·P_α, for the Θ_α of (31).
+    The sum is finite, since Θ_α = 0 once some α_j exceeds l. *)
 Lemma display_23 (R : rcfType) (m : nat -> R) d l (T : tensor R d l) (x : vector R d) : nondegenerate m l ->
   measurement T x = \sum_(a : multi_index d l)
     orthonormal_coefficient m T (val \o a) * \prod_j (orthonormal_polynomial m (a j)).[x j] /\
@@ -232,14 +220,13 @@ Lemma display_30 d l (alpha : 'I_d -> nat) :
   forall I : indices d l, orbit_size I = #|indices_with l (exponent I)|.
 Proof. by split; [apply: card_indices_with | apply: orbit_size_card]. Qed.
 
-(** (31) to (33): Θ_α for |α| = l. The first line is how Θ_α is defined here. *)
-Lemma display_31_33 (R : rcfType) (m : nat -> R) d l (T : tensor R d l) (alpha : 'I_d -> nat)
+(** (32) and (33): Θ_α for |α| = l. *)
+Lemma display_32_33 (R : rcfType) (m : nat -> R) d l (T : tensor R d l) (alpha : 'I_d -> nat)
     (Theta := orthonormal_coefficient m T alpha) (roots := \prod_j Num.sqrt (hankel_ratio m (alpha j))) :
   nondegenerate m l -> symmetric_tensor T -> (\sum_j alpha j)%N = l ->
-  [/\ Theta = \sum_I T I * joint_expectation m (fun j => 'X^(exponent I j) * orthonormal_polynomial m (alpha j)),
-      Theta = \sum_(I in indices_with l alpha) roots * T I
-    & Theta = #|indices_with l alpha|%:R * roots * entry_at T alpha].
-Proof. by move=> law symmetric total; split; [| apply: coefficient_group | apply: coefficient_top]. Qed.
+  Theta = \sum_(I in indices_with l alpha) roots * T I /\
+  Theta = #|indices_with l alpha|%:R * roots * entry_at T alpha.
+Proof. by move=> law symmetric total; split; [apply: coefficient_group | apply: coefficient_top]. Qed.
 
 (** (34), both inequalities, and the formula for ‖T‖² with which it is combined. *)
 Lemma display_34 (R : realFieldType) (m : nat -> R) d l (T : tensor R d l)
@@ -306,6 +293,7 @@ Section EntropyDisplays.
 Import Reals ssrnat.
 Local Open Scope R_scope.
 
+(** (42): the scaled labels are integers from a bounded range. *)
 Lemma display_42 (F : rcfType) d l r B N Psi (W : finType) p (T : W -> tensor F d l) (X : W -> 'M[int]_(N, d)) :
   let Y w := integer_labels (X w) (T w) in
   let scaled w := [ffun i => GRing.mul (Num.sqrt d%:R ^+ l) (Y w i)] in
@@ -327,6 +315,7 @@ Lemma display_44 (W : finType) p (A B D : eqType) (T : W -> A) (Y : W -> B) (X :
   entropy_given p Y X <= entropy p Y.
 Proof. by split; [apply: entropy_chain_rule | apply: conditioning_reduces_entropy]. Qed.
 
+(** (45): the bound (42) in (44). *)
 Lemma display_45 (F : rcfType) d l r B N Psi (W : finType) p (T : W -> tensor F d l) (X : W -> 'M[int]_(N, d)) :
   let Y w := integer_labels (X w) (T w) in
   finite_law p -> (forall w, T w \in Psi) -> (1 <= d)%N -> (1 <= r)%N -> (1 <= B)%N ->
@@ -346,3 +335,18 @@ Lemma display_46 (F : rcfType) d l N (Psi : seq (tensor F d l)) (W : finType) p 
 Proof. exact: entropy_of_tensor_and_labels. Qed.
 
 End EntropyDisplays.
+
+(** ** Too few samples: (47) and (48) *)
+
+(** (47): T(t) fits each row on which D measures 0, and its population risk is t² times the second moment of D. *)
+Lemma display_47 (R : realFieldType) d l (m : nat -> R) (teacher D : tensor R d l) t :
+  let T := [ffun I => teacher I + t * D I] in
+  (forall x, measurement D x = 0 -> measurement T x = measurement teacher x)
+  /\ second_moment m (T - teacher) = t ^+ 2 * second_moment m D.
+Proof. by split=> [x unseen|]; rewrite ?risk_on_line // measurement_on_line unseen mulr0 addr0. Qed.
+
+(** (48) is a definition. It is 1/N_α on the rearrangements of I and 0 elsewhere, and is a sum of 2^l powers. *)
+Lemma display_48 (R : realFieldType) d l (I : indices d l) :
+  (forall J, symmetrised R I J = if perm_eq I J then (orbit_size I)%:R^-1 else 0)
+  /\ rank_at_most (2 ^ l) (symmetrised R I).
+Proof. by split; [apply: symmetrised_entry | apply: symmetrised_rank]. Qed.

@@ -29,12 +29,6 @@ Proof. by move=> ? ?; apply: (big_ind (fun x => 0 < x)) => // x y; rewrite lt_mi
 Lemma maximum_ge_start : start <= \big[Num.max/start]_i F i.
 Proof. by elim/big_rec: _ => // i x _ above; rewrite le_maxr above orbT. Qed.
 
-Lemma maximum_ge j : F j <= \big[Num.max/start]_i F i.
-Proof.
-elim: (index_enum J) (mem_index_enum j) => // i s IH; rewrite inE big_cons le_maxr.
-by case/predU1P => [<- | /IH->]; rewrite ?lexx ?orbT.
-Qed.
-
 End Extremes.
 
 Section SecondMoment.
@@ -142,7 +136,7 @@ apply: ler_pmul.
 - exact: (minimum_le _ _ (j := Ordinal nl)).
 rewrite lef_pinv ?posrE ?(hankel_gt0 law (ltnW nl)) //.
 case: n nl => [_ | n /ltnW nl]; first by rewrite hankel0 maximum_ge_start.
-exact: (maximum_ge _ _ (Ordinal nl)).
+exact: (term_le_largest _ (Ordinal nl)).
 Qed.
 
 Lemma power_le_ratio_product (a : multi_index d l) : C ^+ d <= ratio_product (val \o a).

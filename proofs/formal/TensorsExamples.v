@@ -109,6 +109,6 @@ Proof. by have [symmetric _ span _] := proposition_8_1 [realFieldType of rat] 2 
 Example theorem_2_3_b_example (teacher := power 2 (from 1)) :
   exists T, [/\ exists s, rank_at_most s T, forall i, measurement T (neurons i) = measurement teacher (neurons i)
               & 100%:R <= second_moment (fun n => n`!%:R) (T - teacher)].
-Proof. by apply: (theorem_2_3_b neurons _ _ _ (power_rank _)); first exact: exponential_nondegenerate. Qed.
+Proof. by apply: (theorem_2_3_b neurons _ _ _ (rank_symmetric (power_rank _))); first exact: exponential_nondegenerate. Qed.
 
 End TensorExamples.
