@@ -2,7 +2,7 @@
 
 from flint import fmpq
 
-from verify.maths import laws
+from verify.maths import identify, laws
 
 
 def with_constant(name):
@@ -18,6 +18,12 @@ def too_few_samples(_):
     return {"dim": 6, "order": 2, "rank": 2, "samples": 17}
 
 
+def one_integer_sample_fewer(monkeypatch):
+    least_samples = identify.FailureBound.least_samples
+    monkeypatch.setattr(identify.FailureBound, "least_samples", lambda *arguments: least_samples(*arguments) - 1)
+    return {}
+
+
 FALSE_VERSIONS = {
     ("prop_3_1", "empty_intersection"): too_few_samples,
     ("thm_2_1", "recovers_all"): too_few_samples,
@@ -25,6 +31,7 @@ FALSE_VERSIONS = {
     # A million samples are more than N*, and leave no doubt about the tensor.
     ("thm_2_5", "lower_bound"): lambda _: {"dim": 100, "order": 3, "rank": 1, "samples": 10**6},
     ("thm_2_5", "no_loss_in_the_exponent"): lambda _: {"dim": 100, "order": 3, "rank": 1, "samples": 10**6},
+    ("thm_2_5", "upper_bound"): one_integer_sample_fewer,
     ("prop_4_7", "bound"): with_constant("paper_constant"),
     ("prop_4_7", "dimension_free"): with_constant("dimension_free_constant"),
     ("prop_4_7", "constant"): lambda _: {"law": "normal", "dim": 3, "order": 3, "constant": "6.001"},

@@ -219,7 +219,7 @@ def test_a_vacuous_instance_says_so():
 def test_rank_one_at_any_size_and_never_below_its_threshold():
     for order, needed in ((2, 399), (3, 200)):
         verdicts = [verify.statement("prop_3_1", dim=200, order=order, samples=n).verdict for n in (needed - 1, needed)]
-        assert verdicts == ["undecided", "proved"]
+        assert verdicts == ["refuted", "proved"]
 
 
 def jacobian_rank(dim, order, rank, prime=2**61 - 1):
@@ -235,7 +235,7 @@ def test_jacobian_ranks_reproduce_the_formula_of_alexander_and_hirschowitz():
         entries = tensors.entry_count(dim, order)
         for rank in range(1, max(entries // dim, dim) + 3):
             found = jacobian_rank(dim, order, rank)
-            assert found == verify.samples(dim=dim, order=order, rank=rank).values["necessary"]
+            assert found == tensors.rank_dimension(dim, order, rank)
             short |= {(dim, order, rank)} if order != 2 and found < min(rank * dim, entries) else set()
     assert short == {(3, 4, 5), (4, 4, 9), (5, 4, 14), (5, 3, 7)}
 

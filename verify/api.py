@@ -358,11 +358,22 @@ def recover(
 
 
 @_public
-def samples(*, dim: Integer, order: Integer, rank: Integer, timeout: Number | None = None) -> Result:
-    """Sample sizes side by side.
+def samples(
+    *,
+    dim: Integer,
+    order: Integer,
+    rank: Integer,
+    bound: Integer | None = None,
+    risk: Number | None = None,
+    samples: Integer | None = None,
+    timeout: Number | None = None,
+) -> Result:
+    """Sample sizes side by side. With `bound`, also for uniform integers, which may fail with the chance `risk`.
 
     >>> samples(dim=10, order=3, rank=2).values
     {'necessary': 20, 'sufficient': 40, 'paper': 361, 'unstructured': 220}
+    >>> samples(dim=50, order=3, rank=5, bound=1000).values["sufficient_integer"]
+    638
     """
     return _run("samples", locals())
 

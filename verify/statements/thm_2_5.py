@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from itertools import product
+from itertools import combinations, product
 from typing import Any
 
 from verify import exact
 from verify.errors import InputError
-from verify.maths import packing, tensors
+from verify.maths import identify, packing, tensors
 from verify.results import Cause, Document, Finding, Role, Verdict
 from verify.statements import examples
 from verify.statements.declaring.claims import Comparison, Setting, Statement, compare
@@ -41,6 +42,10 @@ class At(Setting):
         # These two only propose an N. `every_estimator_errs` decides, from sizes that it is given afresh.
         self.too_few = packing.fano.too_few_samples(self.log_size, capacity, self.risk)
         self.too_few_split = packing.fano.too_few_samples(log_split_size, capacity, self.risk)
+        # The upper bound needs more values than ℓ. Where B gives too few, it is stated at B = ℓ.
+        self.wide_bound = request.bound if 2 * request.bound + 1 > request.order else request.order
+        self.failure = identify.FailureBound.for_integers(*sizes, self.wide_bound)
+        self.enough = self.failure.least_samples(request.risk)
 
     @property
     def instance(self) -> Document:
@@ -67,6 +72,8 @@ class At(Setting):
         return {
             "too_few_samples": self.too_few,
             "too_few_samples_sharper": self.too_few_split,
+            "sufficient_integer": self.enough,
+            "sufficient_integer_bound": self.wide_bound,
             "log_size_lower": max(exact.balls.decimal_below(self.log_size(), 3), exact.fmpq(0)),
             "enumerated": [model.summary() for model in examples.tiny_models()],
         }
@@ -205,3 +212,43 @@ def no_loss_in_the_exponent(at: At) -> Finding:
         return _out_of_reach(f"no {rank:,} vectors of signs with independent powers were found in {dim:,} coordinates")
     free_signs = rank * (dim - prefix)
     return at.every_estimator_errs(at.too_few_split, lambda: free_signs * exact.balls.log(2))
+
+
+@paper.decided(
+    "With entries uniform on the integers in [−B, B], program (7) recovers every tensor of rank at most r but for a "
+    "chance of at most δ, for every N from the stated one on.",
+    note="That is of order rd at a fixed ℓ < 2B + 1. proofs/integer_designs.md proves the bound for all sizes.",
+    role=Role.EXTRA,
+)
+def upper_bound(at: At) -> Finding:
+    if at.enough is None or not at.failure.is_at_most(at.enough, at.request.risk):
+        return _out_of_reach("the bound on the chance of failure could not be confirmed")
+    scope = f"uniform integer inputs with B = {at.wide_bound:,}, N ≥ {at.enough:,}"
+    if at.wide_bound != at.request.bound:
+        scope += f" (it gives no N for B = {at.request.bound:,}, as 2B + 1 ≤ ℓ)"
+    return Finding(Verdict.PROVED, scope)
+
+
+@paper.checked(
+    "A design of uniform integers fails with probability at most Σ_{j<2rd} C(N, j)·ℓ^j·(ℓ/(2B + 1))^(N−j).",
+    "exact failure rates at d = 2, rank 1, ℓ ≤ 3 and B ≤ 4, with up to 60 rows",
+    role=Role.EXTRA,
+    takes_instance=False,
+)
+def chance_of_failure() -> Iterator[Comparison]:
+    for order, bound, samples in product((1, 2, 3), (2, 3, 4), (10, 20, 60)):
+        failure = identify.FailureBound.for_integers(2, order, 1, bound)
+        rate = failure_rate_in_the_plane(order, bound, samples)
+        yield compare(rate <= failure.exactly(samples), order=order, bound=bound, samples=samples, rate=rate)
+
+
+def failure_rate_in_the_plane(order: int, bound: int, samples: int) -> Any:
+    """At rank 1 a design fails when its rows lie on one line through 0, or at an even order on two."""
+    points = [point for point in product(range(-bound, bound + 1), repeat=2) if any(point)]
+    lines = Counter(tuple(exact.primitive(point)) for point in points).values()
+    # A line's size leaves out the zero row. There is one design that has no other.
+    failing = 1 + sum((1 + size) ** samples - 1 for size in lines)
+    if order % 2 == 0:
+        for a, b in combinations(lines, 2):
+            failing += (1 + a + b) ** samples - (1 + a) ** samples - (1 + b) ** samples + 1
+    return exact.fmpq(failing, (len(points) + 1) ** samples)

@@ -11,7 +11,7 @@ from verify.maths.identify.collisions import orthogonal_vectors
 from verify.maths.identify.numerical import NumericalSearch
 from verify.maths.measurement.designs import Design
 from verify.maths.measurement.kernels import MeasurementRank, measurement_rank
-from verify.maths.tensors.dimensions import rank_dimension
+from verify.maths.tensors.dimensions import sufficient_samples
 from verify.maths.tensors.indices import entry_count
 from verify.results import Document, Finding, certificate
 
@@ -64,9 +64,7 @@ class Question:
     @property
     def enough_rows(self) -> int:
         """This many generic rows identify."""
-        if self.decided_by_span:
-            return self.dim
-        return rank_dimension(self.dim, self.cheapest_order, 2 * self.rank)
+        return sufficient_samples(self.dim, self.order, self.rank)
 
     @property
     def equations(self) -> int:

@@ -1,5 +1,8 @@
+from .dimensions import exact_threshold as exact_threshold
+from .dimensions import necessary_samples as necessary_samples
 from .dimensions import paper_samples as paper_samples
 from .dimensions import rank_dimension as rank_dimension
+from .dimensions import sufficient_samples as sufficient_samples
 from .indices import Alpha as Alpha
 from .indices import entry_count as entry_count
 from .indices import exponent_of as exponent_of

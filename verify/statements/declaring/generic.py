@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from verify import limits
@@ -42,9 +42,12 @@ class RandomDesign(Setting):
 
     @cached_property
     def proof(self) -> Finding:
-        return identify.prove_generic(self.dim, self.order, self.rank, self.samples, self.seed)
+        return identify.decide_generic(self.dim, self.order, self.rank, self.samples, self.seed)
 
     def identifies(self) -> Finding:
+        if self.proof.verdict is Verdict.REFUTED:
+            least = tensors.paper_samples(self.dim, self.order, self.rank)
+            return replace(self.proof, scope=f"{self.proof.scope} (the paper claims nothing below N = {least:,})")
         if self.proof.verdict is not Verdict.PROVED:
             return self.proof
         scope = "all tensors of rank ≤ r, with probability one, for every law with a density"
