@@ -12,10 +12,11 @@ from flint import fmpq
 from verify import limits
 from verify.errors import InputError, quoted
 from verify.exact.rationals import rational
-from verify.inputs.numbers import parse_number
+from verify.inputs.formulas import parse_constant
 from verify.inputs.source import Source, TableFormat
 from verify.maths.laws.distributions import Distribution
 from verify.maths.laws.families import FAMILIES, Law
+from verify.maths.laws.formulas import Expression
 
 
 def read_law(text: str) -> Distribution:
@@ -60,19 +61,21 @@ def parse_law(text: str) -> Law:
     """
     match = re.fullmatch(r"(\w+)\s*(?:\((.*)\))?", text.strip())
     if match is None:
-        raise InputError(f"cannot read the law {quoted(text)}; write it as name(arguments), such as normal(0,1)")
+        raise InputError(
+            f"cannot read the law {quoted(text)}; write it as name(arguments), such as normal(0,1), or give a formula by --density"
+        )
     name = match[1].lower()
     if name not in FAMILIES:
         close = difflib.get_close_matches(name.replace("gaussian", "normal"), FAMILIES, n=1)
-        hint = f"did you mean {close[0]}?" if close else f"the laws are {', '.join(FAMILIES)}"
-        raise InputError(f"unknown law {quoted(name)}; {hint}")
+        hint = f"did you mean {close[0]}?" if close else f"the laws are {', '.join(FAMILIES)}."
+        raise InputError(f"unknown law {quoted(name)}; {hint} Give any other law by --density or --moments")
     law = Law(name, _bind(name, match[2].split(",") if match[2] and match[2].strip() else []))
     if not FAMILIES[name].allows(*law.arguments):
-        raise InputError(f"{name} needs {FAMILIES[name].requirement}, and {quoted(law)} has no density")
+        raise InputError(f"{name} needs {FAMILIES[name].requirement}, so {quoted(law)} is no law")
     return law
 
 
-def _bind(name: str, arguments: list[str]) -> tuple[fmpq, ...]:
+def _bind(name: str, arguments: list[str]) -> tuple[Expression, ...]:
     defaults = FAMILIES[name].defaults
     signature = f"{name}({', '.join(defaults)})"
     if len(arguments) > len(defaults):
@@ -85,8 +88,8 @@ def _bind(name: str, arguments: list[str]) -> tuple[fmpq, ...]:
             raise InputError(f"{signature} has no argument {quoted(key)}")
         if key in given:
             raise InputError(f"{signature} was given {key} twice")
-        given[key] = parse_number(value)
+        given[key] = parse_constant(value, infinite=key in FAMILIES[name].unbounded)
     bound: dict[str, Any] = defaults | given
     if missing := [key for key, value in bound.items() if value is None]:
         raise InputError(f"{signature} needs a value for {' and '.join(missing)}")
-    return tuple(map(rational, bound.values()))
+    return tuple(fmpq(value) if isinstance(value, int) else value for value in bound.values())
