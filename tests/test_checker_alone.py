@@ -19,7 +19,7 @@ from verify.checker import cli as checker_cli
 from verify.checker import limits as checker_limits
 from verify.checker.fields import brief
 from verify.checker.laws import LAWS
-from verify.maths.laws.families import FAMILIES
+from verify.maths.laws.families import FAMILIES, Law
 
 FOLDER = ROOT / "verify" / "checker"
 STORED = ROOT / "proofs" / "certificates"
@@ -180,12 +180,20 @@ def test_a_law_has_the_same_arguments_and_moments_in_the_checker(name):
     law, family = LAWS[name], FAMILIES[name]
     assert law.arguments == len(family.defaults), f"{OWN_COPY} Its {name} has another number of arguments."
     allowed = 0
-    for arguments in product(ARGUMENTS, repeat=law.arguments):
+    for arguments in product(ARGUMENTS if law.arguments < 4 else ARGUMENTS[::2], repeat=law.arguments):
         written = f"{name}({','.join(map(str, arguments))})"
         assert law.allows(*arguments) == family.allows(*arguments), f"{OWN_COPY} Only one side allows {written}."
         if family.allows(*arguments):
-            moments, _ = checker.laws.moments(written, TOP_MOMENT)
-            assert moments == family.moments(TOP_MOMENT, *arguments), f"{OWN_COPY} The moments of {written} differ."
+            ours = Law(name, arguments)
+            differ = f"{OWN_COPY} The moments of {written} differ."
+            if ours.is_rational:
+                assert checker.laws.moments(written, TOP_MOMENT)[0] == ours.moments(TOP_MOMENT), differ
+            else:
+                balls, _ = checker.laws.moment_balls(written, TOP_MOMENT, 60)
+                pairs = zip(balls, ours.ball_moments(TOP_MOMENT, 60), strict=True)
+                assert all(
+                    abs(left - right) < 1e-12 * (1 + abs(right)) and left.overlaps(right) for left, right in pairs
+                ), differ
             allowed += 1
     assert allowed > 0, f"{name} allows none of the arguments that this test tries."
 

@@ -12,18 +12,23 @@ import openpyxl
 import pytest
 from certified import EXAMPLES
 from conftest import ROOT
-from hypothesis import given
+from flint import arb
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from test_certificates import example
 
 import verify
 from verify.audit.cases import read_case
+from verify.checker import formulas as checker_formulas
+from verify.checker.fields import RejectedError
 from verify.commands.registry.options import OPTIONS
-from verify.inputs.laws import parse_law
+from verify.inputs.formulas import parse_formula
+from verify.inputs.laws import parse_density, parse_law
 from verify.inputs.numbers import parse_number
 from verify.inputs.reader import read_table
 from verify.inputs.source import Source, TableFormat
 from verify.maths.laws.families import FAMILIES
+from verify.maths.laws.formulas import FUNCTIONS, is_constant, value
 
 
 def joined(pieces, most=12):
@@ -70,10 +75,47 @@ def test_numbers(text):
         )
 
 
-@given(joined([*FAMILIES, *NUMBER_PIECES, *"()()=", "mean", "sd", "low"]))
+@given(joined([*FAMILIES, *NUMBER_PIECES, *"()()=", "mean", "sd", "low", "pi", "sqrt(", "inf", "^"]))
 def test_laws(text):
     with suppress(verify.InputError):
         assert parse_law(str(parse_law(text))) == parse_law(text)
+
+
+FORMULAS = st.recursive(
+    st.sampled_from(["x", "x", "pi", "e", "0", "1", "2", "0.5", "3", "1e-3"]),
+    lambda inner: (
+        st.tuples(inner, st.sampled_from([*"+-*/^", "**"]), inner).map("".join)
+        | st.tuples(st.sampled_from([*FUNCTIONS, "", "-"]), inner).map(lambda pair: "{}({})".format(*pair))
+    ),
+    max_leaves=6,
+)
+FORMULA_PIECES = joined([*NUMBER_PIECES, *FUNCTIONS, *"xx()()*^", "pi", "inf", "**", "__", "if"])
+
+
+@given(FORMULAS | FORMULA_PIECES)
+def test_a_formulas_text_means_the_same_again_and_to_the_checker(text):
+    try:
+        formula = parse_formula(text)
+    except verify.InputError:
+        return
+    assert parse_formula(str(formula)) == formula
+    tree = checker_formulas.parse(str(formula))
+    if is_constant(formula):
+        assert arb(checker_formulas.value(tree)).overlaps(arb(value(formula)))
+
+
+@given(FORMULAS | FORMULA_PIECES)
+def test_the_checkers_formulas(text):
+    with suppress(RejectedError):
+        assert arb(checker_formulas.constant(text)).is_finite()
+
+
+@settings(max_examples=60)
+@given(FORMULAS, st.sampled_from(["0,1", "-1,2", "1,pi", "0,inf", None]))
+def test_densities(text, support):
+    with suppress(verify.InputError):
+        density = parse_density(text, support)
+        assert parse_density(*density.certified().values()) == density
 
 
 @cache

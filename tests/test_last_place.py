@@ -11,6 +11,7 @@ import pytest
 
 import verify
 from verify import inputs
+from verify.inputs.laws import parse_law
 from verify.inputs.source import TableFormat, as_source
 from verify.maths.laws.families import FAMILIES
 
@@ -77,13 +78,29 @@ def test_singles_in_a_list_keep_their_rounding():
         "beta(2,5)",
         "logistic(1,4)",
         "triangular(0,1,4)",
+        "uniform(1,pi)",
+        "halfnormal(2)",
+        "truncnormal(1,2,-1,6)",
+        "truncnormal(1,2,0,3/2)",
+        "truncnormal(-2,1/10,0,inf)",
+        "truncnormal(1,2,-inf,0)",
+        "weibull(3/2,2)",
+        "rayleigh(2)",
+        "chi(3)",
+        "gumbel(1,2)",
+        "gennormal(3,2)",
+        "lognormal(1,1/3)",
+        "rademacher()",
+        "integers(-1,4)",
     ],
 )
 def test_draws_have_the_moments_of_their_law(law):
     assert law.partition("(")[0] in FAMILIES
     drawn = inputs.draw_design(law, 1, 200_000, 0, TableFormat()).numbers.raw
-    moments = [float(moment) for moment in inputs.read_law(law).moments(2)]
-    assert [np.mean(drawn**n) for n in range(3)] == pytest.approx(moments, rel=0.03)
+    moments = [float(moment) for moment in parse_law(law).ball_moments(2, 53)]
+    assert [np.mean(drawn**n) for n in range(3)] == [
+        pytest.approx(moment, rel=0.03, abs=0 if moment else 0.01) for moment in moments
+    ]
 
 
 @pytest.mark.parametrize("mean", [30, 1000, 1e6])

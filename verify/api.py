@@ -36,10 +36,17 @@ class Matrix(Protocol):
     def tolist(self) -> Any: ...
 
 
+class FrozenLaw(Protocol):
+    """Such as `scipy.stats.norm(0, 2)`."""
+
+    def support(self) -> Any: ...
+
+
 Integer = SupportsIndex
 Number = int | Fraction | Decimal | str | SupportsFloat
 # A path, an open file, a list of rows, an array, a data frame or a matrix.
 Table = str | os.PathLike[str] | Iterable[Any] | Matrix
+Support = str | tuple[Number, Number] | list[Number]
 Column = str | Integer
 Columns = str | Iterable[Column]
 Sizes = Integer | str | Iterable[Integer]
@@ -139,7 +146,9 @@ def statement(
     name: str,
     /,
     *,
-    law: str | None = None,
+    law: str | FrozenLaw | None = None,
+    density: str | None = None,
+    support: Support | None = None,
     moments: Table | None = None,
     dim: Integer | None = None,
     order: Integer | None = None,
@@ -177,7 +186,9 @@ def statement(
 @_public
 def prop_4_7(
     *,
-    law: str | None = None,
+    law: str | FrozenLaw | None = None,
+    density: str | None = None,
+    support: Support | None = None,
     moments: Table | None = None,
     dim: Integer | None = None,
     order: Integer | None = None,
@@ -208,7 +219,9 @@ def prop_4_7(
 @_public
 def polys(
     *,
-    law: str | None = None,
+    law: str | FrozenLaw | None = None,
+    density: str | None = None,
+    support: Support | None = None,
     moments: Table | None = None,
     degree: Integer = 4,
     tolerance: Number | None = None,
@@ -238,7 +251,7 @@ def kernel(
     basis: bool = False,
     dim: Integer | None = None,
     samples: Integer | None = None,
-    law: str | None = None,
+    law: str | FrozenLaw | None = None,
     seed: Integer = 0,
     tolerance: Number | None = None,
     header: bool | None = None,
@@ -295,7 +308,7 @@ def identify(
     route: str = "auto",
     dim: Integer | None = None,
     samples: Integer | None = None,
-    law: str | None = None,
+    law: str | FrozenLaw | None = None,
     seed: Integer = 0,
     tolerance: Number | None = None,
     header: bool | None = None,
@@ -329,7 +342,7 @@ def recover(
     out: PathLike | None = None,
     dim: Integer | None = None,
     samples: Integer | None = None,
-    law: str | None = None,
+    law: str | FrozenLaw | None = None,
     seed: Integer = 0,
     label: Column | None = None,
     tolerance: Number | None = None,
@@ -497,7 +510,7 @@ def sweep(
     samples: Sizes | None = None,
     trials: Integer = sweeps.DEFAULT_TRIALS,
     seed: Integer = 0,
-    law: str | None = None,
+    law: str | FrozenLaw | None = None,
     noise: Number | None = None,
     out: PathLike | None = None,
     plot: PathLike | None = None,

@@ -1,13 +1,12 @@
-"""The moments of the law that a certificate names or lists, by closed formulas."""
+"""The moments of the law that a certificate names, lists or gives by its density."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from math import comb, factorial, prod
 from typing import NamedTuple
 
 from flint import arb, ctx, fmpq, fmpq_mat, fmpq_poly
 
-from . import formulas, limits
+from . import densities, formulas, limits
 from .fields import Json, brief, listing, rational, record, require
 from .formulas import Real
 
@@ -17,7 +16,11 @@ Moments = list[fmpq]  # m_0, m_1, …
 class Law(NamedTuple):
     arguments: int  # how many there are
     allows: Callable[..., bool]  # whether the arguments give a density
-    moment: Callable[..., fmpq]  # m_n, from n and then the arguments; it is a ball if it is not known to be rational
+    moment: Callable[..., Real]  # m_n, from n and then the arguments: a rational, or else a ball
+    at_once: bool = False  # whether `moment` gives all of m_0, …, m_n
+
+    def moments(self, top: int, arguments: list[Real]) -> list[Real]:
+        return self.moment(top, *arguments) if self.at_once else [self.moment(n, *arguments) for n in range(top + 1)]
 
 
 def _rising(start: fmpq, n: int) -> fmpq:
@@ -84,37 +87,35 @@ def _integers(n: int, low: fmpq, high: fmpq) -> fmpq:
     return (bernoulli(high + 1) - bernoulli(low)) / ((n + 1) * (high - low + 1))
 
 
-@lru_cache(maxsize=4 * limits.POLYNOMIAL_DEGREE)
-def _gumbel_series(n: int, bits: int) -> tuple[arb, arb]:
-    """The coefficient of t^n in Γ(1 − t), and n times that in its logarithm. They are asked for in order."""
-    if n == 0:
-        return arb(1), arb(0)
-    slope = arb.const_euler() if n == 1 else arb(n).zeta()
-    inner = sum(_gumbel_series(k, bits)[1] * _gumbel_series(n - k, bits)[0] for k in range(1, n))
-    return (slope + inner) / n, slope
+def _moved(standard: list[arb], location: Real, scale: Real) -> list[arb]:
+    """The moments of location + scale·Z, from those of Z."""
+    scaled = [moment * arb(scale) ** k for k, moment in enumerate(standard)]
+    powers = [arb(location) ** k for k in range(len(scaled))]
+    return [sum(comb(n, k) * powers[n - k] * scaled[k] for k in range(n + 1)) for n in range(len(scaled))]
 
 
-def _moved(n: int, location: Real, scale: Real, standard: Callable[[int], Real]) -> Real:
-    """E(location + scale·Z)^n."""
-    powers = [n] if location == 0 else range(n + 1)
-    return sum(comb(n, k) * prod([arb(location) ** (n - k), arb(scale) ** k, standard(k)]) for k in powers)
+def _gumbel(top: int, location: Real, scale: Real) -> list[arb]:
+    """From the cumulants γ, 1!·ζ(2), 2!·ζ(3), …"""
+    cumulants = [arb.const_euler()] + [factorial(k) * arb(k + 1).zeta() for k in range(1, top)]
+    standard = [arb(1)]
+    for n in range(top):
+        standard.append(sum(comb(n, k) * cumulants[k] * standard[n - k] for k in range(n + 1)))
+    return _moved(standard, location, scale)
 
 
-def _gumbel(n: int, location: Real, scale: Real) -> Real:
-    return _moved(n, location, scale, lambda k: factorial(k) * _gumbel_series(k, ctx.prec)[0])
+def _truncnormal(top: int, mean: Real, sd: Real, low: Real, high: Real) -> list[arb]:
+    width = sd * arb(2).sqrt()
 
-
-def _truncnormal(n: int, mean: Real, sd: Real, low: Real, high: Real) -> Real:
     def primitive(k: int, end: Real) -> arb:
-        """Of 2·z^k·exp(−z²), from 0 to z = (end − mean)/(sd·√2)."""
+        """Of 2·z^k·exp(−z²), from 0 to z = (end − mean)/width."""
         order = arb(k + 1) / 2
         if not arb(end).is_finite():
             return end.sgn() ** (k + 1) * order.gamma()
-        z = (end - mean) / (sd * arb(2).sqrt())
+        z = (end - mean) / width
         return prod([z] * (k + 1)) / order * (-z * z).hypgeom_1f1(order, order + 1)
 
-    moment = _moved(n, mean, sd * arb(2).sqrt(), lambda k: primitive(k, high) - primitive(k, low))
-    return moment / (primitive(0, high) - primitive(0, low))
+    integrals = [primitive(k, high) - primitive(k, low) for k in range(top + 1)]
+    return _moved([integral / integrals[0] for integral in integrals], mean, width)
 
 
 def _positive(*arguments: Real) -> bool:
@@ -145,11 +146,13 @@ LAWS = {
         arguments=2, allows=_positive, moment=lambda n, shape, scale: scale**n * _gamma_ratio(fmpq(1), n / shape)
     ),
     "gennormal": Law(arguments=2, allows=_positive, moment=_gennormal),
-    "gumbel": Law(arguments=2, allows=lambda location, scale: scale > 0, moment=_gumbel),
+    "gumbel": Law(arguments=2, allows=lambda location, scale: scale > 0, moment=_gumbel, at_once=True),
     "lognormal": Law(
         arguments=2, allows=lambda mean, sd: sd > 0, moment=lambda n, mean, sd: arb(n * mean + (n * sd) ** 2 / 2).exp()
     ),
-    "truncnormal": Law(arguments=4, allows=lambda mean, sd, low, high: sd > 0 and low < high, moment=_truncnormal),
+    "truncnormal": Law(
+        arguments=4, allows=lambda mean, sd, low, high: sd > 0 and low < high, moment=_truncnormal, at_once=True
+    ),
     "rademacher": Law(arguments=0, allows=lambda: True, moment=lambda n: fmpq(1 + (-1) ** n, 2)),
     "integers": Law(arguments=2, allows=lambda low, high: _whole(low, high) and low < high, moment=_integers),
 }
@@ -171,7 +174,7 @@ def split_instance(instance: Json, *keys: str) -> list[Json]:
 
 def moments(given: Given, top: int) -> tuple[Moments, str]:
     """m_0, …, m_top, which must be rational, and the law in words."""
-    with ctx.workprec(limits.DECIDING_BITS):
+    with ctx.workprec(64):  # rationals do not depend on it, and any other law is soon rejected
         found, described = _moments(given, top)
     require(all(isinstance(moment, fmpq) for moment in found), "the law's moments are not known to be rational")
     return found, described
@@ -192,6 +195,8 @@ def moment_balls(given: Given, top: int, bits: int) -> tuple[list[arb], str]:
 
 
 def _moments(given: Given, top: int) -> tuple[list[Real], str]:
+    if isinstance(given, tuple):
+        return densities.moments(*given, top)
     if isinstance(given, list):
         listed = listing(given, rational, top + 1)
         require(listed[0] == 1, "m_0 is not 1")
@@ -211,7 +216,7 @@ def _moments(given: Given, top: int) -> tuple[list[Real], str]:
     require(top * bits <= limits.MOMENT_BITS, "the moments are too large to check")
     shown = [brief(values[text]) if isinstance(values[text], fmpq) else text for text in written]
     found = _without_roots(law, written, top) if name in SCALING else None
-    return found or [law.moment(n, *arguments) for n in range(top + 1)], f"the law {name}({','.join(shown)})"
+    return found or law.moments(top, arguments), f"the law {name}({','.join(shown)})"
 
 
 def _without_roots(law: Law, written: list[str], top: int) -> Moments | None:
@@ -219,14 +224,16 @@ def _without_roots(law: Law, written: list[str], top: int) -> Moments | None:
     squares: list[Real] = [formulas.signed_square(formulas.parse(text)) for text in written]
     if None in squares or "sqrt" not in "".join(written):
         return None
+    require(
+        top * max(square.height_bits() for square in squares) <= limits.MOMENT_BITS,
+        "the moments are too large to check",
+    )
     unit = max(map(abs, squares))
     ratios = [square / unit for square in squares]
     roots = [fmpq(abs(ratio.p).isqrt() * (-1 if ratio < 0 else 1), ratio.q.isqrt()) for ratio in ratios]
-    found = (
-        [law.moment(n, *roots) * unit ** (n // 2) for n in range(top + 1)]
-        if [root * abs(root) for root in roots] == ratios
-        else []
-    )
+    if [root * abs(root) for root in roots] != ratios:
+        return None
+    found = [moment * unit ** (n // 2) for n, moment in enumerate(law.moments(top, roots))]
     return None if any(found[1::2]) else found
 
 

@@ -48,10 +48,6 @@ def parse_constant(text: str, *, infinite: bool = False) -> Expression:
     return constant
 
 
-def _depth(whole: Expression) -> int:
-    return 1 + max(map(_depth, whole.operands), default=0) if isinstance(whole, Formula) else 0
-
-
 class _Parser:
     def __init__(self, text: str, expected: str) -> None:
         limits.require_at_most(len(text), limits.FORMULA_LENGTH, "the length of a formula")
@@ -146,7 +142,7 @@ class _Parser:
         if operation == "/" and last == 0:
             self.refuse("it divides by zero")
         built = formulas.build(operation, *operands)
-        limits.require_at_most(_depth(built), limits.FORMULA_DEPTH, "the depth of a formula")
+        limits.require_at_most(formulas.depth(built), limits.FORMULA_DEPTH, "the depth of a formula")
         if isinstance(built, fmpq):
             limits.require_at_most(built.height_bits() // 3, limits.NUMBER_DIGITS, "the length of a number")
         elif formulas.is_constant(built):

@@ -1,4 +1,4 @@
-"""Laws as users give them: by a name such as `uniform` or `gamma(shape=2, scale=0.5)`, or by a list of moments."""
+"""Laws as users give them: by a name such as `uniform` or `gamma(shape=2)`, by a density, or by a list of moments."""
 
 import difflib
 import re
@@ -12,15 +12,38 @@ from flint import fmpq
 from verify import limits
 from verify.errors import InputError, quoted
 from verify.exact.rationals import rational
-from verify.inputs.formulas import parse_constant
+from verify.inputs.formulas import parse_constant, parse_formula
 from verify.inputs.source import Source, TableFormat
+from verify.maths.laws.densities import Density
 from verify.maths.laws.distributions import Distribution
 from verify.maths.laws.families import FAMILIES, Law
 from verify.maths.laws.formulas import Expression
 
 
 def read_law(text: str) -> Distribution:
+    """A named law, or a density as `str` writes it."""
+    if match := re.fullmatch(r"density\(([^,]*),(.*)\)", text.strip()):
+        return read_density(match[1], match[2])
     return Distribution(law=parse_law(text))
+
+
+def read_density(formula: str, support: str | None = None) -> Distribution:
+    return Distribution(law=parse_density(formula, support))
+
+
+def parse_density(formula: str, support: str | None = None) -> Density:
+    """
+    >>> print(parse_density("1 - x**2", "-1, 1").moments(2))
+    [1, 0, 1/5]
+    """
+    ends = ("-inf,inf" if support is None else support).split(",")
+    if len(ends) != 2:
+        raise InputError(f"--support: must be LOW,HIGH, such as 0,1 or 0,inf, not {quoted(support)}")
+    try:
+        low, high = (parse_constant(end, infinite=True) for end in ends)
+    except InputError as error:
+        raise InputError(f"--support: {error}") from None
+    return Density.checked(parse_formula(formula), low, high)
 
 
 def read_moments(source: Source, how: TableFormat) -> Distribution:

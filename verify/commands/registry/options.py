@@ -1,5 +1,6 @@
 """What each option means and how it is read, whether it comes from the command line, a case file or Python."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,6 +9,7 @@ from typing import Any, Literal
 from verify import limits
 from verify.errors import InputError, OverwriteError, quoted
 from verify.inputs.numbers import exact_number
+from verify.inputs.scipy_laws import law_text
 from verify.inputs.source import as_source
 
 
@@ -70,6 +72,16 @@ def text(value: Any) -> str:
     return value
 
 
+def interval(value: Any) -> str:
+    """As text. Python and case files may also give a pair."""
+    if isinstance(value, str):
+        return value
+    if not isinstance(value, list | tuple) or len(value) != 2:
+        raise InputError(f"must be text such as '0,1', or a pair, not {quoted(value)}")
+    as_written = [isinstance(end, str) or (isinstance(end, float) and math.isinf(end)) for end in value]
+    return ",".join(str(end if written else exact_number(end)) for end, written in zip(value, as_written))
+
+
 def one_of(*choices: str) -> Callable[[Any], str]:
     def read(value: Any) -> str:
         if not isinstance(value, str) or value not in choices:
@@ -111,7 +123,9 @@ OPTIONS = {
     ),
     "noise": Option(positive, "S", "add Gaussian noise to a random teacher's labels, of this size relative to theirs"),
     "width": Option(whole_number(1, 10**6), "R", "fit exactly this many terms"),
-    "law": Option(text, "LAW", "the law of one coordinate, such as normal, 'uniform(0,1)' or 'gamma(2,1/3)'"),
+    "law": Option(law_text, "LAW", "the law of one coordinate, such as normal, 'uniform(0,1)' or 'gamma(2,1/3)'"),
+    "density": Option(text, "FORMULA", "a density in x, up to a factor, in place of --law, such as 'exp(-x^4)'"),
+    "support": Option(interval, "LOW,HIGH", "the interval on which the density lives (default: -inf,inf)"),
     "moments": Option(as_source, "FILE", "the moments m_0, m_1, … in place of --law"),
     "dim": Option(whole_number(1, limits.DIMENSION), "D", "the dimension d"),
     "order": Option(whole_number(1, limits.ORDER), "L", "the order of the tensors"),

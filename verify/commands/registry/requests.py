@@ -25,25 +25,32 @@ class TableOptions(TableFormat):
 
 @dataclass(frozen=True, kw_only=True)
 class LawOptions(TableOptions):
-    """A law, by name or by its moments."""
+    """A law, by name, by its density or by its moments."""
 
     law: str | None = None
+    density: str | None = None
+    support: str | None = None
     moments: Source | None = None
 
     def __post_init__(self) -> None:
-        if self.law is not None and self.moments is not None:
-            raise InputError("give --law or --moments, not both")
+        given = [flag(name) for name in ("law", "density", "moments") if getattr(self, name) is not None]
+        if len(given) > 1:
+            raise InputError(f"give {given[0]} or {given[1]}, not both")
+        if self.support is not None and self.density is None:
+            raise InputError("--support goes with --density")
         if self.moments is None and getattr(self, "tensor", None) is None:
             self.refuse_table_options()
 
     @property
     def has_law(self) -> bool:
-        return self.law is not None or self.moments is not None
+        return self.law is not None or self.density is not None or self.moments is not None
 
     def distribution(self) -> laws.Distribution:
         """The law that was given, or else the standard normal one."""
         if self.moments is not None:
             return inputs.read_moments(self.moments, self)
+        if self.density is not None:
+            return inputs.read_density(self.density, self.support)
         return inputs.read_law(self.law or "normal")
 
 

@@ -1,6 +1,7 @@
 """What a named law and a density have in common."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
@@ -20,8 +21,16 @@ _SKEW_TOP = 5
 _SKEW_BITS = 64
 
 
+def require_short(top: int, arguments: Iterable[Any]) -> None:
+    bits = max((argument.height_bits() for argument in arguments if isinstance(argument, fmpq)), default=0)
+    # m_n has about n·bits bits, and a decimal digit holds about 3 of them.
+    limits.require_at_most(bits * top * top // 6, limits.POLYNOMIAL_DIGITS, "the digits of the moments")
+
+
 class BaseLaw(ABC):
     """The law of one coordinate. `str` gives its canonical text. A property that is None is not known."""
+
+    notes: tuple[str, ...] = ()  # what the user must be told about how it was read
 
     @property
     @abstractmethod

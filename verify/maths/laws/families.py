@@ -10,10 +10,9 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from verify import limits
 from verify.errors import InternalError
 from verify.maths.laws import formulas
-from verify.maths.laws.base import BaseLaw, Real
+from verify.maths.laws.base import BaseLaw, Real, require_short
 from verify.maths.laws.base import Moments as Moments
 from verify.maths.laws.formulas import Expression, UndecidedError, cancel, is_integer, is_zero
 
@@ -464,15 +463,9 @@ class Law(BaseLaw):
         if self._rational_form is None:
             raise InternalError(f"exact moments were asked of {self}, which has them only in balls")
         unit, arguments = self._rational_form
-        _require_short(top, [unit, *arguments])
+        require_short(top, [unit, *arguments])
         return [moment * unit ** (n // 2) for n, moment in enumerate(self.family.moments(top, *arguments))]
 
     def _enclosures(self, top: int) -> list[Real]:
-        _require_short(top, self.arguments)
+        require_short(top, self.arguments)
         return self.family.moments(top, *map(formulas.value, self.arguments))
-
-
-def _require_short(top: int, arguments: Iterable[Expression]) -> None:
-    bits = max((argument.height_bits() for argument in arguments if isinstance(argument, fmpq)), default=0)
-    # m_n has about n·bits bits, and a decimal digit holds about 3 of them.
-    limits.require_at_most(bits * top * top // 6, limits.POLYNOMIAL_DIGITS, "the digits of the moments")

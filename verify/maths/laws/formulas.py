@@ -99,6 +99,10 @@ def parts(whole: Expression) -> Iterator[Formula]:
             yield from parts(operand)
 
 
+def depth(whole: Expression) -> int:
+    return 1 + max(map(depth, whole.operands), default=0) if isinstance(whole, Formula) else 0
+
+
 def is_constant(whole: Expression) -> bool:
     return X not in parts(whole)
 
@@ -120,13 +124,15 @@ def build(operation: str, *operands: Expression) -> Expression:
     return Formula(operation, operands)
 
 
-def value(constant: Expression) -> Any:
-    """A rational as it is, and any other constant as a ball at the working precision."""
+def value(constant: Expression, x: Any = None) -> Any:
+    """A rational as it is, and any other constant as a ball at the working precision. Given x, any formula."""
     if not isinstance(constant, Formula):
         return constant
+    if constant == X:
+        return x
     if not constant.operands:
         return {"pi": arb.pi, "inf": arb.pos_inf}[constant.operation]()
-    operands = [arb(value(operand)) for operand in constant.operands]
+    operands = [arb(value(operand, x)) for operand in constant.operands]
     if constant.operation == "^":
         return operands[0] ** operands[1]
     if constant.operation in _ARITHMETIC:
