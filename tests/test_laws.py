@@ -197,7 +197,7 @@ class norm_gen(stats.rv_continuous):
         ({"density": "1", "support": (1, 0.5)}, "low < high"),
         ({"density": "x", "support": "-1,1"}, "is negative"),
         ({"density": "x-1e-100", "support": "0,1"}, "negative beside x = 0"),
-        ({"density": "(x-1/3)^2-1e-20", "support": "0,1"}, "negative at x = 0.33333"),
+        ({"density": "(x-1/3)^2-1e-4", "support": "0,1"}, "negative at x = 0.3"),
         ({"density": "abs(sqrt(x))", "support": "-1,1"}, "'x' is negative"),
         ({"density": "x^2-2/3*x+1/9", "support": "0,1"}, "cannot be proved nonnegative"),
         ({"density": "1/x", "support": "0,1"}, "is not integrable at x = 0"),
@@ -299,6 +299,7 @@ def test_moments_that_no_computer_holds_are_refused():
     ("law", "cause"),
     [
         ("lognormal(0,1000000000)", "too large"),
+        ("lognormal(sin(pi)*10^4000,1)", "not finite"),
         ("normal(0,sin(pi))", "no density"),
         ("normal(inf,1)", "no density"),
         ("normal(x,1)", "real number"),

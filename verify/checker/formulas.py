@@ -22,7 +22,7 @@ ARITHMETIC: dict[str, Callable[..., Real]] = {
     "Div": operator.truediv,
     "USub": operator.neg,
 }
-ON_BALLS = ARITHMETIC | {"Pow": operator.pow, "abs": abs, "pi": arb.pi, "x": arb.nan}
+ON_BALLS: dict[str, Callable[..., Real]] = ARITHMETIC | {"Pow": operator.pow, "abs": abs, "pi": arb.pi, "x": arb.nan}
 FUNCTIONS = ("abs", "cos", "exp", "log", "sin", "sqrt")
 
 

@@ -181,7 +181,7 @@ def moments(given: Given, top: int) -> tuple[Moments, str]:
 
 
 def moment_balls(given: Given, top: int, bits: int) -> tuple[list[arb], str]:
-    """Finite balls around m_0, …, m_top, and the law in words. The precision doubles until even ones have `bits` bits."""
+    """Finite balls around m_0, …, m_top, and the law in words. It aims at `bits` correct bits in the even ones."""
     for attempt in range(limits.PRECISION_TRIES):
         with ctx.workprec((bits + 32) << attempt):
             found, described = _moments(given, top)

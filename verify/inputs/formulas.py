@@ -116,11 +116,11 @@ class _Parser:
         if token in formulas.FUNCTIONS:
             self._expect("(")
             return self._build(token, self._bracket())
-        if token == "(":
-            return self._bracket()
         if token.isidentifier():
             self.refuse(f"{quoted(token)} is unknown; the names are {', '.join([*_NAMES, *formulas.FUNCTIONS])}")
-        self.refuse(f"{quoted(token)} is out of place" if token else "it ends too early")
+        if token != "(":
+            self.refuse(f"{quoted(token)} is out of place" if token else "it ends too early")
+        return self._bracket()
 
     def _bracket(self) -> Expression:
         inside = self._sum()

@@ -85,7 +85,8 @@ def parse_law(text: str) -> Law:
     match = re.fullmatch(r"(\w+)\s*(?:\((.*)\))?", text.strip())
     if match is None:
         raise InputError(
-            f"cannot read the law {quoted(text)}; write it as name(arguments), such as normal(0,1), or give a formula by --density"
+            f"cannot read the law {quoted(text)}; write it as name(arguments), such as normal(0,1), "
+            "or give a formula by --density"
         )
     name = match[1].lower()
     if name not in FAMILIES:

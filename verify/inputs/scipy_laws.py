@@ -10,7 +10,7 @@ from verify.inputs.numbers import exact_number
 
 
 class Translation(NamedTuple):
-    """`text` takes scipy's shapes, then loc and scale. `fixed` names those two if the law here has no place for them."""
+    """`text` takes scipy's shapes, then loc and scale. `fixed` names those of the two that have no place here."""
 
     text: Callable[..., str]
     fixed: tuple[str, ...] = ()

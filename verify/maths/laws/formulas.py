@@ -198,7 +198,8 @@ def compare(left: Expression, right: Expression) -> int:
             if first > second:
                 return 1
     raise UndecidedError(
-        f"cannot decide whether {quoted(left)} is below, at or above {quoted(right)}; if they are equal, write them alike"
+        f"cannot decide whether {quoted(left)} is below, at or above {quoted(right)}; "
+        "if they are equal, write them alike"
     )
 
 
@@ -213,7 +214,7 @@ def is_zero(constant: Expression) -> bool:
 
 
 def coefficients(whole: Expression) -> list[Expression] | None:
-    """Those of a polynomial in x, from the constant one up to the last that is not plainly 0. None for other formulas."""
+    """Those of a polynomial in x, from the constant one up to the last that is not plainly 0. Or else None."""
     found = _expanded(whole)
     if found is None or len(found) > limits.FORMULA_DEGREE + 1:
         return None

@@ -14,7 +14,7 @@ _CELLS = 4_000
 # Distances from an end, as shares of the side.
 _NARROWEST = fmpq(1, 2**128)
 _NEAREST = fmpq(1, 2**50_000)
-_AT_THE_END = fmpq(1, 2**20)
+_AT_THE_END = fmpq(1, 2**12)
 
 
 def as_density(formula: Expression, low: Expression, high: Expression) -> Expression:
@@ -46,7 +46,8 @@ def _nonnegative(formula: Expression, sides: list[Side]) -> Expression:
                 )
         if cells and (farthest := max(far for _, far in cells)) > _AT_THE_END:
             raise InputError(
-                f"{quoted(formula)} cannot be proved nonnegative near {_place(side, farthest)}; if it is, put abs(…) around it"
+                f"{quoted(formula)} cannot be proved nonnegative near {_place(side, farthest)}; "
+                "if it is, put abs(…) around it"
             )
     return Formula("abs", (formula,)) if any(cells for _, cells in open_cells) else formula
 
