@@ -1,4 +1,4 @@
-"""Laws as users give them: by a name such as `uniform` or `gamma(shape=2, scale=0.5)`, or by a list of moments."""
+"""Laws as users give them: by a name such as `uniform` or `gamma(shape=2)`, by a density, or by a list of moments."""
 
 import difflib
 import re
@@ -12,14 +12,38 @@ from flint import fmpq
 from verify import limits
 from verify.errors import InputError, quoted
 from verify.exact.rationals import rational
-from verify.inputs.numbers import parse_number
+from verify.inputs.formulas import parse_constant, parse_formula
 from verify.inputs.source import Source, TableFormat
+from verify.maths.laws.densities import Density
 from verify.maths.laws.distributions import Distribution
 from verify.maths.laws.families import FAMILIES, Law
+from verify.maths.laws.formulas import Expression
 
 
 def read_law(text: str) -> Distribution:
+    """A named law, or a density as `str` writes it."""
+    if match := re.fullmatch(r"density\(([^,]*),(.*)\)", text.strip()):
+        return read_density(match[1], match[2])
     return Distribution(law=parse_law(text))
+
+
+def read_density(formula: str, support: str | None = None) -> Distribution:
+    return Distribution(law=parse_density(formula, support))
+
+
+def parse_density(formula: str, support: str | None = None) -> Density:
+    """
+    >>> print(parse_density("1 - x**2", "-1, 1").moments(2))
+    [1, 0, 1/5]
+    """
+    ends = ("-inf,inf" if support is None else support).split(",")
+    if len(ends) != 2:
+        raise InputError(f"--support: must be LOW,HIGH, such as 0,1 or 0,inf, not {quoted(support)}")
+    try:
+        low, high = (parse_constant(end, infinite=True) for end in ends)
+    except InputError as error:
+        raise InputError(f"--support: {error}") from None
+    return Density.checked(parse_formula(formula), low, high)
 
 
 def read_moments(source: Source, how: TableFormat) -> Distribution:
@@ -60,19 +84,22 @@ def parse_law(text: str) -> Law:
     """
     match = re.fullmatch(r"(\w+)\s*(?:\((.*)\))?", text.strip())
     if match is None:
-        raise InputError(f"cannot read the law {quoted(text)}; write it as name(arguments), such as normal(0,1)")
+        raise InputError(
+            f"cannot read the law {quoted(text)}; write it as name(arguments), such as normal(0,1), "
+            "or give a formula by --density"
+        )
     name = match[1].lower()
     if name not in FAMILIES:
         close = difflib.get_close_matches(name.replace("gaussian", "normal"), FAMILIES, n=1)
-        hint = f"did you mean {close[0]}?" if close else f"the laws are {', '.join(FAMILIES)}"
-        raise InputError(f"unknown law {quoted(name)}; {hint}")
+        hint = f"did you mean {close[0]}?" if close else f"the laws are {', '.join(FAMILIES)}."
+        raise InputError(f"unknown law {quoted(name)}; {hint} Give any other law by --density or --moments")
     law = Law(name, _bind(name, match[2].split(",") if match[2] and match[2].strip() else []))
     if not FAMILIES[name].allows(*law.arguments):
-        raise InputError(f"{name} needs {FAMILIES[name].requirement}, and {quoted(law)} has no density")
+        raise InputError(f"{name} needs {FAMILIES[name].requirement}, so {quoted(law)} is no law")
     return law
 
 
-def _bind(name: str, arguments: list[str]) -> tuple[fmpq, ...]:
+def _bind(name: str, arguments: list[str]) -> tuple[Expression, ...]:
     defaults = FAMILIES[name].defaults
     signature = f"{name}({', '.join(defaults)})"
     if len(arguments) > len(defaults):
@@ -85,8 +112,8 @@ def _bind(name: str, arguments: list[str]) -> tuple[fmpq, ...]:
             raise InputError(f"{signature} has no argument {quoted(key)}")
         if key in given:
             raise InputError(f"{signature} was given {key} twice")
-        given[key] = parse_number(value)
+        given[key] = parse_constant(value, infinite=key in FAMILIES[name].unbounded)
     bound: dict[str, Any] = defaults | given
     if missing := [key for key, value in bound.items() if value is None]:
         raise InputError(f"{signature} needs a value for {' and '.join(missing)}")
-    return tuple(map(rational, bound.values()))
+    return tuple(fmpq(value) if isinstance(value, int) else value for value in bound.values())
