@@ -8,6 +8,7 @@ MATRIX_BITS = 10**11
 COLUMN_DIGITS = 1_100  # of N*, the number of entries of a symmetric tensor
 
 MOMENT_BITS = 10**7
+BALL_BITS = 250_000
 POLYNOMIAL_DEGREE = 1_000
 DIMENSION = 10**9
 SECOND_MOMENT_ORDER = 100

@@ -1,4 +1,6 @@
-"""What holds for every list with m_0 = 1 whose other moments are within a relative tolerance of the listed ones.
+"""What holds for every list with m_0 = 1 whose other moments are within given radii of the listed ones.
+
+The radii come from a relative tolerance, or they are shown to hold the moments of a law.
 
 In the basis of the listed moments' own monic polynomials p_n, the Hankel matrix of such a list is diag(h_n) + E.
 proofs/prop_5_1.md and proofs/prop_4_7.md derive the bounds below from those on E. A comparison of balls holds only
@@ -8,10 +10,10 @@ if it is certain.
 from math import factorial
 from typing import NamedTuple
 
-from flint import arb, arb_mat, fmpq, fmpq_mat
+from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 
-from . import laws
-from .fields import Json, brief, rational, require
+from . import laws, limits
+from .fields import Json, brief, listing, rational, record, require
 from .laws import Moments
 
 SPARE_BITS = 192
@@ -39,6 +41,26 @@ def bits(tolerance: fmpq) -> int:
     return SPARE_BITS + int((1 / tolerance).floor().bit_length())
 
 
+def relative_radii(m: Moments, tolerance: fmpq) -> Moments:
+    return [fmpq(0)] + [tolerance * abs(moment) for moment in m[1:]]
+
+
+def around_law(law: Json, box: Json, top: int) -> tuple[Moments, Moments, int, str]:
+    """The centre and radii of a box that holds the law's moments, the precision to work at, and the law in words."""
+    centre, radii = (listing(part, rational, top + 1) for part in record(box, "centre", "radii"))
+    require(centre[0] == 1 and radii[0] == 0 and min(radii[1:]) > 0, "m_0 is not exactly 1, or a radius is not positive")
+    precision = max(bits(radius / (abs(middle) + radius)) for middle, radius in zip(centre[1:], radii[1:]))
+    require(precision <= limits.BALL_BITS, "the box is too narrow to check")
+
+    def is_inside(working: int) -> bool:
+        balls, _ = laws.moment_balls(law, top, working)
+        with ctx.workprec(working):
+            return all(abs(balls[k] - centre[k]) <= radii[k] for k in range(1, top + 1))
+
+    require(any(is_inside(precision * factor) for factor in (1, 4)), "the box is not shown to hold the law's moments")
+    return centre, radii, precision, laws.moment_balls(law, 0, SPARE_BITS)[1]
+
+
 def in_words(tolerance: fmpq) -> str:
     return f"every list with m_0 = 1 whose other moments are within a relative {brief(tolerance)} of these"
 
@@ -53,12 +75,11 @@ def monic_polynomials(m: Moments, size: int) -> fmpq_mat:
     return monic
 
 
-def enclose(m: Moments, monic: fmpq_mat, tolerance: fmpq) -> Box:
+def enclose(m: Moments, monic: fmpq_mat, radii: Moments) -> Box:
     """Requires that every list has positive Hankel determinants."""
     size = monic.nrows()
     span = range(size)
     norms = [arb(sum(monic[n, k] * m[n + k] for k in span)) for n in span]
-    radii = [fmpq(0)] + [tolerance * abs(moment) for moment in m[1:]]
     sizes = arb_mat([[abs(entry) for entry in row] for row in monic.tolist()])
     errors = sizes * arb_mat(laws.hankel(radii, span, span)) * sizes.transpose()
 

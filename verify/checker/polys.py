@@ -17,7 +17,7 @@ def require_radii(m: laws.Moments, monic: fmpq_mat, tolerance: fmpq, norms_radii
     norms_radii = listing(norms_radii, rational, size)
     monic_radii = listing(monic_radii, lambda radii: listing(radii, rational), size)
     with ctx.workprec(moment_box.bits(tolerance)):
-        box = moment_box.enclose(m, monic, tolerance)
+        box = moment_box.enclose(m, monic, moment_box.relative_radii(m, tolerance))
         for n, radii in enumerate(monic_radii):
             require(box.norm_radii[n] <= norms_radii[n], f"h_{n} is not shown to stay within its radius")
             require(len(radii) == n + 1, f"p_{n} does not have a radius for each coefficient")

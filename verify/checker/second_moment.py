@@ -5,6 +5,7 @@ diagram with d cells. A *column* is a rising tuple of exponents. A *filling* is 
 one cell with exponent 0 are left out.
 
 With a tolerance, the pencils give bounds for the moments as written, and the claim's are for every list within it.
+A law with irrational moments has a `box` that holds them, whose centre takes the place of the moments as written.
 """
 
 from collections import Counter, defaultdict
@@ -134,7 +135,9 @@ def require_semidefinite(matrix: fmpq_mat, triangle: Triangle) -> None:
 
 def hankel_determinants(m: Moments, order: int) -> list[fmpq]:
     determinants = [laws.hankel(m, range(n + 1), range(n + 1)).det() for n in range(order + 1)]
-    require(min(determinants) > 0, "no density has these moments")
+    # If D_k is the first that is not positive, the law has k values, and m_0, …, m_(2k−1) fix all its moments.
+    k = next((n for n, determinant in enumerate(determinants) if determinant <= 0), None)
+    require(k is None or laws.hankel(m, range(k + 1), range(len(m) - k)).rank() == k, "no law has these moments")
     return determinants
 
 
@@ -160,10 +163,10 @@ def require_attained(pencils: list[Pencil], witness: Json, upper: fmpq) -> None:
     require(norm > 0 and moment <= upper * norm, "the witness does not attain the upper bound")
 
 
-def require_bounds_in_box(m: Moments, dim: int, tolerance: fmpq, written: Bounds, claimed: Bounds) -> None:
+def require_bounds_in_box(m: Moments, radii: Moments, bits: int, dim: int, written: Bounds, claimed: Bounds) -> None:
     monic = moment_box.monic_polynomials(m, len(m) // 2 + 1)
-    with ctx.workprec(moment_box.bits(tolerance)):
-        box = moment_box.enclose(m, monic, tolerance)
+    with ctx.workprec(bits):
+        box = moment_box.enclose(m, monic, radii)
         least, most = moment_box.stretch(box, dim)
         below = claimed.lower <= least * written.lower or claimed.lower <= moment_box.least_dimension_free(box)
         require(below, "the lower bound is not shown for every list within the tolerance")
@@ -179,14 +182,22 @@ def check(instance: Json, claim: Json, evidence: Json) -> Established:
     order = count(order, 1, limits.SECOND_MOMENT_ORDER)
     named, verdict, lower, upper = record(claim, "constant", "verdict", "sharp_lower", "sharp_upper")
     lower, upper = rational(lower), rational(upper)
-    if tolerance is None:
-        listed, witness = record(evidence, "blocks", "witness")
-        written = Bounds(lower, upper)
-    else:
+    radii = None
+    if tolerance is not None:
         listed, witness, as_written = record(evidence, "blocks", "witness", "as_written")
+        m, described = laws.moments(law, 2 * order)
+        radii, bits = moment_box.relative_radii(m, tolerance), moment_box.bits(tolerance)
+        described += f", and for {moment_box.in_words(tolerance)}"
+    elif isinstance(evidence, dict) and "box" in evidence:
+        listed, witness, as_written, box = record(evidence, "blocks", "witness", "as_written", "box")
+        m, radii, bits, described = moment_box.around_law(law, box, 2 * order)
+    else:
+        listed, witness = record(evidence, "blocks", "witness")
+        m, described = laws.moments(law, 2 * order)
+    written = Bounds(lower, upper)
+    if radii is not None:
         written = Bounds(*map(rational, record(as_written, "sharp_lower", "sharp_upper")))
     given = listing(listed, read_block)
-    m, described = laws.moments(law, 2 * order)
 
     bases = blocks(dim, order, sum(len(block.congruence) for block in given))
     require(sorted(block.shape for block in given) == sorted(bases), "the blocks are not one for each shape")
@@ -196,9 +207,9 @@ def check(instance: Json, claim: Json, evidence: Json) -> Established:
     for pencil, block in zip(pencils, given):
         require_semidefinite(pencil.gram - pencil.weights * written.lower, block.congruence)
     require_attained(pencils, witness, written.upper)
-    if tolerance is not None:
-        require_bounds_in_box(m, dim, tolerance, written, Bounds(lower, upper))
-        described += f", and for {moment_box.in_words(tolerance)}"
+    if radii is not None:
+        require(min(determinants) > 0, "no density has the moments at the centre of the box")
+        require_bounds_in_box(m, radii, bits, dim, written, Bounds(lower, upper))
 
     constant = paper_constant(determinants, dim) if named == "paper" else rational(named)
     # Any other list has its own C, for which the bound follows from its positive Hankel determinants.

@@ -24,6 +24,7 @@ class At(TensorLaw):
         limits.require_at_most(self.order, limits.DETERMINANT_DEGREE, "the order")
         numbers = tensors.entry_count(self.dim, self.order) * (self.dim + 1)
         limits.require_at_most(numbers, limits.LISTED_NUMBERS, "the count of numbers in the coefficient table")
+        self.require_many_values(self.value_count)
 
     @cached_property
     def ratios(self) -> list[exact.fmpq]:
@@ -45,7 +46,7 @@ class At(TensorLaw):
     def _squared(self, alpha: tensors.Alpha) -> exact.fmpq | str:
         if self.in_box is None:
             return laws.product_norm(self.family, alpha)
-        return laws.certain_text(self.in_box.product_norm(alpha))
+        return self.in_box.box.text(self.in_box.product_norm(alpha))
 
 
 STATEMENT = paper = LawStatement(

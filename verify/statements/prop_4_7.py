@@ -40,9 +40,19 @@ class At(TensorLaw):
 
     def __post_init__(self) -> None:
         limits.require_at_most(self.order, limits.SECOND_MOMENT_ORDER, "the order")
-        self.bound = laws.SecondMomentBound(self.distribution, self.family, self.dim)
-        self.rounded = None if self.in_box is None else laws.BoundInBox(self.bound, self.in_box)
-        if self.tensor is not None and self.constant is None and self.bound.written_power < self.dim:
+        # `bound` is for rational moments: the given ones, or the centre of the box that `boxed` speaks of.
+        self.boxed: laws.BoundInBox | None
+        if self.in_box is not None and self.distribution.is_irrational:
+            self.boxed = laws.BoundInBox.of_law(self.distribution, self.in_box, self.dim, self.constant)
+            self.bound = self.boxed.centre
+            self.covered = "the law's own moments"
+        else:
+            digits = max(self.distribution.digits or 0, laws.SHARP_DIGITS)
+            self.bound = laws.SecondMomentBound(self.distribution, self.family, self.dim, digits)
+            self.boxed = None if self.in_box is None else laws.BoundInBox(self.bound, self.in_box)
+            self.covered = EVERY_LIST
+        writes_constant = self.tensor is not None and self.constant is None and self.boxed is None
+        if writes_constant and self.bound.written_power < self.dim:
             raise InputError("too large: C^d has too many digits to show for a tensor; give a --constant")
 
     @property
@@ -70,38 +80,54 @@ class At(TensorLaw):
     def holds_with_own(self, constant: exact.fmpq) -> Finding:
         """For C^d or B, of which each list of moments has its own. `constant` is that of the list as written."""
         found = self.holds_with(constant)
-        if self.rounded is None:
+        if constant == 0 and self.value_count is not None and found.verdict is Verdict.PROVED:
+            scope = f"every symmetric tensor, but only because this constant is 0: D_{self.value_count} = 0"
+            return replace(found, scope=scope)
+        if self.boxed is None:
             return found
         if found.verdict is not Verdict.PROVED:
             return Finding(Verdict.UNDECIDED, "not shown for the list as written", cause=Cause.OUT_OF_REACH)
         # Every list has positive Hankel determinants, and these two constants need no more (proofs/prop_4_7.md).
-        return Finding(Verdict.PROVED, f"every symmetric tensor, and {EVERY_LIST} with its own constant")
+        own = "" if self.distribution.is_irrational else " with its own constant"
+        return Finding(Verdict.PROVED, f"every symmetric tensor, and {self.covered}{own}")
 
     def holds_with_given(self, constant: exact.fmpq) -> Finding:
-        if self.rounded is None:
+        if self.boxed is None:
             return self.holds_with(constant)
-        if constant <= self.rounded.lower:
-            return Finding(Verdict.PROVED, f"every symmetric tensor, and {EVERY_LIST}")
-        found = self.rounded.violation(constant)
+        if constant <= self.boxed.lower:
+            return Finding(Verdict.PROVED, f"every symmetric tensor, and {self.covered}")
+        found = self.boxed.violation(constant)
+        if found is None and self.distribution.is_irrational:
+            scope = f"the given constant agrees with the best one to {self.bound.digits} digits, and may equal it"
+            return Finding(Verdict.UNDECIDED, scope, cause=Cause.OUT_OF_REACH)
         if found is None:
             scope = "the given constant lies between the bounds on the best one that the tolerance allows"
             return Finding(Verdict.UNDECIDED, scope, cause=Cause.ROUNDING)
-        most = self.rounded.second_moment_at_most(found.second_moment)
+        most = self.boxed.second_moment_at_most(found.second_moment)
         sides = {"second_moment_at_most": most, "norm_squared": found.norm_squared}
         return Finding(
-            Verdict.REFUTED, f"false for the witness tensor and {EVERY_LIST}", found.tensor.to_json() | sides
+            Verdict.REFUTED, f"false for the witness tensor and {self.covered}", found.tensor.to_json() | sides
         )
 
     def values(self) -> Document:
-        values = (self.rounded or self.bound).values() | self.tolerance
+        values = (self.boxed or self.bound).values() | self.tolerance
         if self.tensor is None:
             return values
-        left = laws.second_moment(self.family, self.tensor.polynomial())
+        left = laws.second_moment(self.bound.family, self.tensor.polynomial())
         norm = exact.fmpq(self.tensor.norm_squared())
-        return values | (self.rounded or self.bound).sides(left, norm, self.constant)
+        return values | (self.boxed or self.bound).sides(left, norm, self.constant)
+
+    def notes(self) -> list[str]:
+        if self.value_count is None:
+            return super().notes()
+        void = (
+            "So the paper's C is 0 here, and its bound says nothing. The steps of the proof that use those P_n are "
+            "left out. The best constant does not need them."
+        )
+        return [*super().notes(), void]
 
     def certificate(self) -> Document:
-        return (self.rounded or self.bound).certificate(self.constant)
+        return (self.boxed or self.bound).certificate(self.constant)
 
 
 def settings(request: Request) -> list[At]:
@@ -128,6 +154,7 @@ STATEMENT = paper = LawStatement(
     settings=settings,
     certifies=True,
     exact_only=("sharp",),
+    density_only=("eq_23", "eq_24", "eq_31_33", "eq_34", "eq_35"),
 )
 SAMPLES = "seeded tensors in at most 3 coordinates, entry by entry"
 
@@ -254,4 +281,5 @@ def sharp(at: At) -> Iterator[Comparison]:
     least = at.bound.sharp
     attained = at.bound.evaluate(least.index, least.vector)
     yield compare(least.lower <= attained.second_moment / attained.norm_squared <= least.upper, vector=least.vector)
-    yield compare((least.upper - least.lower) * 10**12 <= least.upper)
+    enclosure = at.boxed or least
+    yield compare((enclosure.upper - enclosure.lower) * 10**12 <= enclosure.upper)

@@ -34,6 +34,9 @@ class At(LawSetting):
 
     def __post_init__(self) -> None:
         limits.require_at_most(self.degree, limits.DETERMINANT_DEGREE, "the degree", "polys goes much further")
+        if self.value_count is not None:
+            self.degree = self.last_degree()
+            self.family = self.family.up_to(self.degree)
         self.moments = self.family.moments
         self.degrees = range(self.degree + 1)
 
@@ -61,8 +64,8 @@ class At(LawSetting):
     def values(self) -> Document:
         if self.in_box is None:
             return {"hankel": self.family.hankel, "norms_squared": self.family.norms}
-        hankel = list(map(laws.certain_text, self.in_box.hankel))
-        return {"hankel": hankel, "norms_squared": list(map(laws.certain_text, self.in_box.norms))} | self.tolerance
+        hankel = list(map(self.in_box.box.text, self.in_box.hankel))
+        return {"hankel": hankel, "norms_squared": list(map(self.in_box.box.text, self.in_box.norms))} | self.tolerance
 
 
 def settings(request: Request) -> list[At]:

@@ -25,6 +25,9 @@ class At(TensorLaw):
 
     def __post_init__(self) -> None:
         limits.require_at_most(self.order, limits.DETERMINANT_DEGREE, "the order")
+        if self.value_count is not None:
+            self.order = self.last_degree()
+            self.family = self.family.up_to(self.order)
 
     def values(self) -> Document:
         return self.tolerance

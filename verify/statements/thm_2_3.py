@@ -38,6 +38,8 @@ class At(TensorLaw):
         limits.require_at_most(self.entries * self.dim, limits.LISTED_NUMBERS, "the size of the design, N*·d,")
         limits.require_at_most(self.order, limits.SECOND_MOMENT_ORDER, "the order")
         self.risk = exact.rational(self.request.risk or DEFAULT_RISK)
+        # With finitely many values, rows repeat with a positive chance, however low the order is.
+        self.require_many_values(self.distribution.value_count or self.value_count)
         self.samples = min(self.request.samples or DEFAULT_SAMPLES, self.entries - 1)
         self.design = measurement.random_design(self.dim, self.samples, self.request.seed)
         self.rows = self.design.cells.tolist()
@@ -64,7 +66,10 @@ class At(TensorLaw):
     @cached_property
     def scale(self) -> exact.fmpz:
         """An integer λ with λ²·unit_risk > M."""
-        return (self.risk / self.unit_risk).floor().isqrt() + 1
+        least = self.unit_risk
+        if self.in_box is not None and self.distribution.is_irrational:
+            least = exact.balls.lower_end(self.in_box.second_moment(least, self.dim))
+        return (self.risk / least).floor().isqrt() + 1
 
     @cached_property
     def student(self) -> tensors.Tensor:
@@ -78,7 +83,7 @@ class At(TensorLaw):
     def values(self) -> Document:
         risk = self.scale**2 * self.unit_risk
         if self.in_box is not None:
-            risk = laws.certain_text(self.in_box.second_moment(risk, self.dim))
+            risk = self.in_box.box.text(self.in_box.second_moment(risk, self.dim))
         return {
             "unstructured": self.entries,
             "samples": self.samples,

@@ -13,7 +13,7 @@ from verify.errors import InternalError
 from verify.exact.definite import Semidefinite
 from verify.maths.laws.blocks import Block, symmetry_blocks
 from verify.maths.laws.distributions import Distribution
-from verify.maths.laws.eigenvalues import LeastEigenvalue, NoneBelow, decide_lower_bound, least_eigenvalue
+from verify.maths.laws.eigenvalues import SHARP_DIGITS, LeastEigenvalue, NoneBelow, decide_lower_bound, least_eigenvalue
 from verify.maths.laws.orbits import OrbitTensor
 from verify.maths.laws.polynomials import OrthogonalFamily
 from verify.results import Document, certificate
@@ -36,9 +36,16 @@ class Violation:
 
 
 class SecondMomentBound:
-    """The bound for one law, dimension d and order ℓ. `paper_base` is the paper's C."""
+    """The bound for one law, dimension d and order ℓ. `paper_base` is the paper's C.
 
-    def __init__(self, distribution: Distribution, family: OrthogonalFamily, dim: int) -> None:
+    The best constant is enclosed to `digits` digits. For a law with irrational moments, `family` is that of the
+    centre of a box around them, and only `BoundInBox` speaks of the law itself.
+    """
+
+    def __init__(
+        self, distribution: Distribution, family: OrthogonalFamily, dim: int, digits: int = SHARP_DIGITS
+    ) -> None:
+        self.digits = digits
         self.distribution = distribution
         self.family = family
         self.dim = dim
@@ -63,7 +70,8 @@ class SecondMomentBound:
 
     @cached_property
     def sharp(self) -> LeastEigenvalue:
-        return least_eigenvalue([block.pencil for block in self.blocks])
+        pencils = [block.pencil for block in self.blocks]
+        return least_eigenvalue(pencils, self.digits, seek_rational=not self.distribution.is_irrational)
 
     def violation(self, constant: fmpq) -> Violation | None:
         """A tensor that breaks the bound with this constant, or None if the bound holds for every tensor."""
@@ -88,7 +96,7 @@ class SecondMomentBound:
 
     def values(self) -> dict[str, Any]:
         is_written_out = self.written_power == self.dim
-        return {
+        values = {
             "paper_base": self.paper_base,
             "paper_constant": self.paper_constant if is_written_out else f"({self.paper_base})^{self.dim}",
             "dimension_free_constant": self.dimension_free_constant,
@@ -97,6 +105,9 @@ class SecondMomentBound:
             "sharp_over_paper": _approximate_ratio(self.sharp.lower, self.paper_base, power=self.dim),
             "sharp_over_dimension_free": _approximate_ratio(self.sharp.lower, self.dimension_free_constant),
         }
+        if self.sharp.upper == 0:
+            values["sharp_witness"] = self.evaluate(self.sharp.index, self.sharp.vector).tensor.to_json()
+        return values
 
     def sides(self, second_moment: fmpq, norm: fmpq, constant: fmpq | None) -> dict[str, Any]:
         """Both sides of the bound for one tensor, with the user's constant or else the paper's."""
@@ -149,7 +160,7 @@ def dimension_free(norms: list[fmpq]) -> fmpq:
 
 def _writable_power(base: fmpq, dim: int) -> int:
     """d, unless C^d is too long to write out. As C ≤ 1, a lower power is a bound on it that proves as much."""
-    if base == 1:
+    if base in (0, 1):
         return dim
     # A bit is about 3/10 of a decimal digit.
     base_digits = (base.numerator * base.denominator).bit_length() * 3 // 10 + 1
@@ -161,8 +172,10 @@ def _lower_triangle(proof: Semidefinite) -> list[list[fmpz]]:
     return [row[: i + 1] for i, row in enumerate(proof.congruence.tolist())]
 
 
-def _approximate_ratio(above: fmpq, below: fmpq, *, power: int = 1) -> str:
-    """above/below^power, for reading only. It can be far outside the range of floats."""
+def _approximate_ratio(above: fmpq, below: fmpq, *, power: int = 1) -> str | None:
+    """above/below^power, for reading only. It can be far outside the range of floats, and is None if below is 0."""
+    if below == 0:
+        return None
     context = Context(prec=_RATIO_DIGITS, Emin=MIN_EMIN, Emax=MAX_EMAX)
     ratio = context.divide(to_decimal(above, _WORKING_DIGITS), to_decimal(below, _WORKING_DIGITS, power))
     return f"≈ {ratio:g}"

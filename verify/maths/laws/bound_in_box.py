@@ -8,14 +8,19 @@ from typing import Any
 from flint import arb, fmpq
 
 from verify.exact.balls import lower_end
-from verify.exact.digits import certain_digits, certain_text
+from verify.exact.digits import certain_digits
 from verify.exact.rationals import round_decimal
 from verify.maths.laws.bound import SecondMomentBound, Violation, dimension_free
 from verify.maths.laws.boxes import FamilyInBox
+from verify.maths.laws.distributions import Distribution
+from verify.maths.laws.eigenvalues import ROUNDING_DIGITS
 from verify.results import Document
 from verify.values import plain
 
-_BOUND_DIGITS = 14
+# The best constant of a law gets this many digits more than are shown, so that its ratios have them all.
+_RATIO_DIGITS = 1
+# No precision separates a constant from a best one that equals it, so the digits are doubled only this often.
+_NARROWINGS = 3
 
 
 class BoundInBox:
@@ -24,6 +29,8 @@ class BoundInBox:
     def __init__(self, centre: SecondMomentBound, family: FamilyInBox) -> None:
         self.centre = centre
         self.family = family
+        self._digits = centre.digits + ROUNDING_DIGITS
+        self._text = family.box.text
         with family.box.precision():
             least, most = family.stretch(centre.dim)
             self._least = lower_end(least)
@@ -33,14 +40,30 @@ class BoundInBox:
             self._free_low = dimension_free([lower_end(low) for low in lows])
             self._free_high = dimension_free([-lower_end(-high) for high in highs])
 
+    @classmethod
+    def of_law(cls, distribution: Distribution, family: FamilyInBox, dim: int, constant: fmpq | None) -> "BoundInBox":
+        """From a box around irrational moments, which is narrowed while the constant lies between the bounds."""
+        shown = family.box.digits
+        assert shown is not None
+        digits = shown + _RATIO_DIGITS
+        bound = cls(SecondMomentBound(distribution, family.centre, dim, digits), family)
+        for _ in range(_NARROWINGS):
+            if constant is None or not bound.lower < constant <= bound.upper:
+                break
+            digits *= 2
+            narrower = distribution.family_around(family.degree, digits, dim)
+            bound = cls(SecondMomentBound(distribution, narrower.centre, dim, digits), narrower)
+            bound._text = family.box.text
+        return bound
+
     @cached_property
     def lower(self) -> fmpq:
         """Each list's own B is a lower bound too, and often the better one."""
-        return round_decimal(max(self._least * self.centre.sharp.lower, self._free_low), _BOUND_DIGITS, up=False)
+        return round_decimal(max(self._least * self.centre.sharp.lower, self._free_low), self._digits, up=False)
 
     @cached_property
     def upper(self) -> fmpq:
-        return round_decimal(self._most * self.centre.sharp.upper, _BOUND_DIGITS, up=True)
+        return round_decimal(self._most * self.centre.sharp.upper, self._digits, up=True)
 
     def violation(self, constant: fmpq) -> Violation | None:
         """A tensor that breaks the bound for every list, if the constant is above `upper`."""
@@ -61,9 +84,9 @@ class BoundInBox:
         with self.family.box.precision():
             free = arb(self._free_low).union(arb(self._free_high))
         return {
-            "paper_base": certain_text(self.paper_constant(1)),
-            "paper_constant": certain_text(self.paper_constant(self.centre.dim)),
-            "dimension_free_constant": certain_text(free),
+            "paper_base": self._text(self.paper_constant(1)),
+            "paper_constant": self._text(self.paper_constant(self.centre.dim)),
+            "dimension_free_constant": self._text(free),
             "sharp_lower": self.lower,
             "sharp_upper": self.upper,
             "sharp_over_paper": self._sharp_over(self.paper_constant(self.centre.dim)),
@@ -76,7 +99,7 @@ class BoundInBox:
             ratio = arb(self.lower).union(arb(self.upper)) / constant
         if not ratio.is_finite() or certain_digits(ratio).significant == 0:
             return None
-        return certain_text(ratio)
+        return self._text(ratio)
 
     def sides(self, at_centre: fmpq, norm: fmpq, constant: fmpq | None) -> dict[str, Any]:
         """Both sides of the bound for one tensor. Whether it meets the bound is None if the box leaves that open."""
@@ -86,8 +109,8 @@ class BoundInBox:
         elif self._most * at_centre < constant * norm:
             meets = False
         with self.family.box.precision():
-            bound = certain_text(self.paper_constant(self.centre.dim) * norm) if constant is None else constant * norm
-        second_moment = certain_text(self.family.second_moment(at_centre, self.centre.dim))
+            bound = self._text(self.paper_constant(self.centre.dim) * norm) if constant is None else constant * norm
+        second_moment = self._text(self.family.second_moment(at_centre, self.centre.dim))
         return {"second_moment": second_moment, "norm_squared": norm, "bound": bound, "tensor_meets_bound": meets}
 
     def certificate(self, constant: fmpq | None) -> Document:
@@ -96,6 +119,8 @@ class BoundInBox:
         document = self.centre.certificate(None if constant is None else fmpq(0))
         claim = document["claim"]
         document["evidence"]["as_written"] = {key: claim[key] for key in ("sharp_lower", "sharp_upper")}
+        if not self.family.box.is_rounded:
+            document["evidence"]["box"] = plain({"centre": self.family.box.centre, "radii": self.family.box.radii})
         claim |= plain({"sharp_lower": self.lower, "sharp_upper": self.upper})
         if constant is not None:
             claim |= plain({"constant": constant, "verdict": "proved" if constant <= self.lower else "refuted"})

@@ -18,6 +18,7 @@ from verify.clock import checkpoint
 from verify.errors import InputError
 from verify.exact.balls import lower_end
 from verify.exact.rationals import binary_size
+from verify.exact.significant import text_to
 from verify.maths.laws.families import Moments
 from verify.maths.laws.polynomials import NOT_POSITIVE, OrthogonalFamily, family_while_positive
 
@@ -28,11 +29,22 @@ _MARGIN = fmpq(1025, 1024)
 
 @dataclass(frozen=True)
 class MomentBox:
-    """Every list with |m_k − centre[k]| ≤ radii[k]. m_0 is exactly 1, and `tolerance` is the relative width."""
+    """Every list with |m_k − centre[k]| ≤ radii[k]. m_0 is exactly 1, and `tolerance` is the relative width.
+
+    A box around the moments of a law has the `digits` that it was made for. A box of rounded moments has none.
+    """
 
     centre: Moments
     radii: Moments
     tolerance: fmpq
+    digits: int | None = None
+
+    @property
+    def is_rounded(self) -> bool:
+        return self.digits is None
+
+    def text(self, value: arb) -> str:
+        return text_to(value, self.digits)
 
     @classmethod
     def of_rounded(cls, centre: Moments, tolerance: fmpq) -> "MomentBox":
@@ -79,7 +91,7 @@ class FamilyInBox:
             self._sizes = [[arb(abs(coefficient)) for coefficient in self.centre.monic(n)] for n in range(size)]
             self._errors = self._error_bounds()
             # E′[p_n²] ≤ h_n + |E_nn| for every list.
-            if self._norms[-1] + self._errors[-1][-1] <= 0:
+            if box.is_rounded and self._norms[-1] + self._errors[-1][-1] <= 0:
                 raise InputError(NOT_POSITIVE.format(size - 1))
             self._eliminate()
         self.reach = len(self.norm_radii) - 1

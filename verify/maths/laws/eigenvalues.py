@@ -7,21 +7,26 @@ bound once every pencil is proved semidefinite there.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from flint import fmpq
+from flint import arb_mat, ctx, fmpq
 
+from verify.clock import checkpoint
 from verify.errors import InternalError
 from verify.exact.arrays import as_objects
+from verify.exact.balls import lower_end
 from verify.exact.definite import Indefinite, Semidefinite, combine_rows, shorten
 from verify.exact.pencil import Pencil
 from verify.exact.rationals import round_decimal
+from verify.exact.significant import bits_for
 from verify.maths.laws.semidefinite import decide_semidefinite
 from verify.numeric.conditioning import least_eigenvector
 
-# Bounds on an irrational eigenvalue are this far apart, relatively.
+# Bounds on an irrational eigenvalue agree to this many digits, unless more are asked for.
 # A narrower gap leaves G − cW nearer to singular, which takes more rounds and a longer certificate.
-GAP = fmpq(1, 4 * 10**12)
-# The bounds are rounded outwards to this many digits: enough to widen the gap very little, and few enough to read.
-_BOUND_DIGITS = 14
+SHARP_DIGITS = 12
+# The bounds are rounded outwards to this many more: enough to widen the gap very little, and few enough to read.
+ROUNDING_DIGITS = 2
+# The quotient of an eigenvector that is right in floats has twice their digits, less what its conditioning takes.
+_FLOAT_DIGITS = 20
 
 
 @dataclass(frozen=True)
@@ -62,19 +67,27 @@ def decide_lower_bound(pencils: Sequence[Pencil], constant: fmpq) -> NoneBelow |
     return NoneBelow(proofs)
 
 
-def least_eigenvalue(pencils: Sequence[Pencil]) -> LeastEigenvalue:
+def least_eigenvalue(
+    pencils: Sequence[Pencil], digits: int = SHARP_DIGITS, *, seek_rational: bool = True
+) -> LeastEigenvalue:
+    """Each G is positive semidefinite. Without `seek_rational`, a rational eigenvalue is enclosed like any other."""
+    gap = fmpq(1, 4 * 10**digits)
     vectors = [_approximate_eigenvector(pencil) for pencil in pencils]
     quotients = [pencil.quotient(vector) for pencil, vector in zip(pencils, vectors)]
     while True:
         best = quotients.index(min(quotients))
-        upper = round_decimal(quotients[best], _BOUND_DIGITS, up=True)
-        lower = round_decimal(upper * (1 - GAP), _BOUND_DIGITS, up=False)
+        if digits > _FLOAT_DIGITS and quotients[best] > 0:
+            vectors[best] = _refined(pencils[best], vectors[best], digits)
+            quotients[best] = pencils[best].quotient(vectors[best])
+        upper = round_decimal(quotients[best], digits + ROUNDING_DIGITS, up=True)
+        lower = round_decimal(upper * (1 - gap), digits + ROUNDING_DIGITS, up=False)
 
-        near = [pencil for pencil, quotient in zip(pencils, quotients) if quotient <= upper * (1 + GAP)]
-        candidates = {value for pencil in near for value in pencil.rational_candidates(lower, upper)}
-        rational = _least_among(pencils, candidates)
-        if rational is not None:
-            return rational
+        if seek_rational and upper > 0:
+            near = [pencil for pencil, quotient in zip(pencils, quotients) if quotient <= upper * (1 + gap)]
+            candidates = {value for pencil in near for value in pencil.rational_candidates(lower, upper)}
+            rational = _least_among(pencils, candidates)
+            if rational is not None:
+                return rational
 
         found = decide_lower_bound(pencils, lower)
         if isinstance(found, NoneBelow):
@@ -91,11 +104,35 @@ def _approximate_eigenvector(pencil: Pencil) -> list[int]:
         return [1]
     proof = decide_semidefinite(pencil.gram)
     if isinstance(proof, Indefinite):
-        raise InternalError("a Gram matrix is not positive definite")
+        raise InternalError("a Gram matrix is not positive semidefinite")
+    if proof.null_vector is not None:
+        return proof.null_vector
     basis = proof.congruence
     weights = basis * pencil.weight_matrix * basis.transpose()
     coefficients = least_eigenvector(as_objects(proof.reduced), as_objects(weights))
     return combine_rows(coefficients, basis)
+
+
+def _refined(pencil: Pencil, vector: list[int], digits: int) -> list[int]:
+    """Rayleigh quotient iteration, which triples the digits at each step. It only proposes, and never does worse."""
+    bits = 2 * bits_for(digits) + max(entry.bit_length() for entry in pencil.gram.entries())
+    quotient = pencil.quotient(vector)
+    while True:
+        checkpoint()
+        # Just below the quotient, so that the matrix is not singular when the vector is exact.
+        shift = round_decimal(quotient * (1 - fmpq(1, 10**digits)), digits + ROUNDING_DIGITS, up=False)
+        with ctx.workprec(bits):
+            weighted = arb_mat([[weight * entry] for weight, entry in zip(pencil.weights, vector)])
+            solved = arb_mat(pencil.at(shift)).solve(weighted, nonstop=True, algorithm="approx").entries()
+            if not all(entry.is_finite() for entry in solved):
+                return vector
+            scale = 2**bits / max(abs(entry.mid()) for entry in solved)
+            better = [int(lower_end((entry * scale).mid()).floor()) for entry in solved]
+        lowered = pencil.quotient(better)
+        if lowered >= quotient * (1 - fmpq(1, 10 ** (digits + ROUNDING_DIGITS))):
+            return better if lowered < quotient else vector
+        vector = better
+        quotient = lowered
 
 
 def _least_among(pencils: Sequence[Pencil], candidates: set[fmpq]) -> LeastEigenvalue | None:

@@ -31,6 +31,15 @@ class OrthogonalFamily:
     packed: list[fmpz_poly]
     symmetric: bool
 
+    @property
+    def value_count(self) -> int | None:
+        """The first n with h_n = 0, if there is one. The law then has n values, the roots of p_n."""
+        return self.norms.index(0) if self.norms[-1] == 0 else None
+
+    def up_to(self, degree: int) -> "OrthogonalFamily":
+        size = degree + 1
+        return OrthogonalFamily(self.moments[: 2 * degree + 1], self.norms[:size], self.packed[:size], self.symmetric)
+
     @cached_property
     def hankel(self) -> list[fmpq]:
         """The Hankel determinants D_n = h_0·…·h_n."""
@@ -125,11 +134,24 @@ def _dot(coefficients: Sequence[fmpz | fmpq], moments: Sequence[fmpz | fmpq]) ->
 
 
 def orthogonal_family(moments: Sequence[fmpq]) -> OrthogonalFamily:
-    """p_0, …, p_n from m_0, …, m_2n."""
+    """p_0, …, p_n from m_0, …, m_2n. If the law has k ≤ n values, then p_j = x^(j−k)·p_k and h_j = 0 from j = k on."""
     family = family_while_positive(moments)
-    if family.norms[-1] <= 0:
-        raise InputError(NOT_POSITIVE.format(len(family.norms) - 1))
-    return family
+    last = len(family.norms) - 1
+    if family.norms[last] > 0:
+        return family
+    if family.norms[last] < 0:
+        raise InputError(NOT_POSITIVE.format(last))
+    # E[p_k²] = 0 makes p_k(X) = 0 almost surely, and that fixes every later moment.
+    vanishing = family.monic(last)
+    for power in range(last, len(moments) - last):
+        if _dot(vanishing, moments[power:]) != 0:
+            raise InputError(f"{NOT_POSITIVE.format(last)}, and m_{power + last} fits no law with {last} values either")
+    norms = list(family.norms)
+    packed = list(family.packed)
+    for n in range(last, len(moments) // 2):
+        norms.append(fmpq(0))
+        packed.append(packed[n] if family.symmetric and n % 2 == 0 else packed[n].left_shift(1))
+    return OrthogonalFamily(family.moments, norms, packed, family.symmetric)
 
 
 def family_while_positive(moments: Sequence[fmpq]) -> OrthogonalFamily:

@@ -27,6 +27,10 @@ ROUNDED = (
     "The moments are taken as rounded. Values hold for every list within the tolerance, those with an exponent to "
     "within one unit in the last digit. --tolerance 0 takes every digit of the moments as exact."
 )
+IRRATIONAL = (
+    "The moments are enclosed in balls. Values are those of the law itself, those with an exponent to within one "
+    "unit in the last digit."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,22 +49,43 @@ class LawSetting(Setting):
     def top_degree(self) -> int:
         raise NotImplementedError
 
+    @property
+    def coordinates(self) -> int:
+        return 1
+
     @cached_property
     def in_box(self) -> laws.FamilyInBox | None:
-        """For rounded moments, what every list within the tolerance shares. Each must have positive determinants."""
-        family = self.distribution.family_in_box(self.top_degree)
+        """For rounded or irrational moments, what every list in their box shares. Each has positive determinants."""
+        family = self.distribution.family_in_box(self.top_degree, self.coordinates)
         if family is not None and family.reach < family.degree:
             reason = (
                 f"the Hankel determinant D_{family.reach + 1} is not certain to be positive within the tolerance, "
                 f"and those up to D_{family.reach} are"
             )
-            raise UndecidedSettingError(self, reason)
+            raise UndecidedSettingError(self, reason, Cause.ROUNDING)
         return family
 
     @cached_property
     def family(self) -> laws.OrthogonalFamily:
-        """Of the moments as written."""
+        """Of the moments as written, or of the centre of the box around irrational ones."""
         return self.distribution.family(self.top_degree) if self.in_box is None else self.in_box.centre
+
+    @cached_property
+    def value_count(self) -> int | None:
+        """How many values the law has, if they are so few that some P_n up to `top_degree` does not exist."""
+        if self.distribution.is_irrational or self.tolerance:
+            return None
+        return self.family.value_count
+
+    def last_degree(self) -> int:
+        """The highest degree up to `top_degree` at which P_n exists."""
+        return self.top_degree if self.value_count is None else self.value_count - 1
+
+    def require_many_values(self, count: int | None) -> None:
+        """For a statement that says nothing of a law with this many values."""
+        if count is not None:
+            reason = f"the statement assumes a density, and {laws.few_values(count)}"
+            raise UndecidedSettingError(self, reason, Cause.OUT_OF_REACH)
 
     @property
     def tolerance(self) -> Document:
@@ -72,10 +97,20 @@ class LawSetting(Setting):
     def label(self) -> str:
         if self.tolerance:
             return super().label.replace("the given moments", "the moments as written")
+        if self.distribution.is_irrational and self.in_box is not None:
+            within = scientific(self.in_box.box.tolerance)
+            return f"{super().label}, computed on rational moments within a relative {within} of the law's"
         return super().label
 
     def notes(self) -> list[str]:
-        return [*self.distribution.notes(), ROUNDED] if self.tolerance else self.distribution.notes()
+        notes = self.distribution.notes()
+        if self.tolerance:
+            return [*notes, ROUNDED]
+        if self.distribution.is_irrational:
+            return [*notes, IRRATIONAL]
+        if self.value_count is not None:
+            return [*notes, f"The paper assumes a density, and {laws.few_values(self.value_count)}."]
+        return notes
 
 
 @dataclass
@@ -93,32 +128,43 @@ class TensorLaw(LawSetting):
     def top_degree(self) -> int:
         return self.order
 
+    @property
+    def coordinates(self) -> int:
+        return self.dim
+
 
 class UndecidedSettingError(Exception):
-    """The rounding of a setting's moments leaves open whether they are those of a density."""
+    """A setting's moments are not those of a density, or their rounding leaves that open."""
 
-    def __init__(self, setting: LawSetting, reason: str) -> None:
+    def __init__(self, setting: LawSetting, reason: str, cause: Cause) -> None:
         super().__init__(reason)
+        self.cause = cause
         self.setting = setting
 
 
 @dataclass(kw_only=True)
 class LawStatement(Statement):
-    """A statement about a law. The claims named in `exact_only` are not made of rounded moments."""
+    """A statement about a law. The claims named in `exact_only` are not made of rounded moments, and those
+    in `density_only` are not made of a law with too few values.
+    """
 
     exact_only: tuple[str, ...] = ()
+    density_only: tuple[str, ...] = ()
 
     def audit(self, request: Any) -> Result:
         try:
-            result = super().audit(request)
+            settings = self.settings(request)
+            claims = self.claims
+            if any(isinstance(at, LawSetting) and at.value_count is not None for at in settings):
+                claims = [claim for claim in claims if claim.id not in self.density_only]
+            result = Statement.audit(replace(self, settings=lambda _: settings, claims=claims), request)
         except UndecidedSettingError as error:
-            result = self._undecided(request, error.setting, str(error))
+            result = self._undecided(request, error.setting, Finding(Verdict.UNDECIDED, str(error), cause=error.cause))
         if "tolerance" not in result.values:
             return result
         return replace(result, claims=tuple(claim for claim in result.claims if claim.id not in self.exact_only))
 
-    def _undecided(self, request: Any, at: LawSetting, reason: str) -> Result:
-        finding = Finding(Verdict.UNDECIDED, reason, cause=Cause.ROUNDING)
+    def _undecided(self, request: Any, at: LawSetting, finding: Finding) -> Result:
         claims = []
         for claim in self.claims_for(request):
             needs_the_law = claim.takes_instance and claim.verdict is not Verdict.ASSUMED

@@ -1,0 +1,84 @@
+"""The moments of a law in balls, and a box around them that is narrow enough for the digits that are asked for."""
+
+import math
+from collections.abc import Iterator
+from typing import Protocol
+
+from flint import arb, ctx, fmpq
+
+from verify import limits
+from verify.clock import checkpoint
+from verify.exact.balls import lower_end
+from verify.exact.rationals import binary_size
+from verify.exact.significant import bits_for
+from verify.maths.laws.boxes import FamilyInBox, MomentBox
+
+DEFAULT_DIGITS = 15
+MOST_DIGITS = 1_000
+MOST_BITS = 200_000
+# The balls are this many bits narrower than the box, so that the checker's own balls fit into it as well.
+_INSIDE_BITS = 32
+# At order 6 and d = 1000, the box of the half-normal law loses 6 bits a degree.
+_BITS_A_DEGREE = 8
+# A given digit is far above the error of the box, so that rounding the ends of an enclosure decides its width.
+_SPARE_DIGITS = 3
+
+
+class InBalls(Protocol):
+    """A named law or a density."""
+
+    @property
+    def is_symmetric(self) -> bool | None: ...
+
+    def ball_moments(self, top: int, bits: int) -> list[arb]: ...
+
+
+def require_precision(bits: int) -> None:
+    checkpoint()
+    limits.require_at_most(bits, MOST_BITS, "the number of bits that these digits need", "lower the degree or order")
+
+
+def doubling(bits: int) -> Iterator[int]:
+    while True:
+        require_precision(bits)
+        yield bits
+        bits *= 2
+
+
+def family_around(law: InBalls, degree: int, digits: int, dim: int) -> FamilyInBox:
+    """A box that holds the law's moments, on which E[f²] in `dim` coordinates and C^dim vary below the last digit."""
+    wanted = bits_for(digits + _SPARE_DIGITS) + dim.bit_length()
+    precisions = doubling(wanted + _BITS_A_DEGREE * degree)
+    while True:
+        family = FamilyInBox(_box_around(law, 2 * degree, next(precisions), digits))
+        if family.reach == degree and _is_narrow(family, dim, wanted):
+            return family
+
+
+def _is_narrow(family: FamilyInBox, dim: int, bits: int) -> bool:
+    if family.hankel[-1].rel_accuracy_bits() < bits:
+        return False
+    least, most = family.stretch(dim)
+    with family.box.precision():
+        return bool(most - least < arb(2) ** (dim.bit_length() - bits))
+
+
+def _box_around(law: InBalls, top: int, bits: int, digits: int) -> MomentBox:
+    """Each radius is at most 2^−bits of its moment's size, which for an odd one is √(m_(k−1)·m_(k+1))."""
+    precisions = doubling(bits + _INSIDE_BITS)
+    while True:
+        precision = next(precisions)
+        balls = law.ball_moments(top, precision)
+        with ctx.workprec(precision):
+            if not all(ball.is_finite() for ball in balls) or not all(ball > 0 for ball in balls[::2]):
+                continue
+            sizes = [(balls[k - 1] * balls[k + 1]).sqrt() if k % 2 else balls[k] for k in range(1, top + 1)]
+            radii = [fmpq(2) ** (binary_size(lower_end(size)) - 1 - bits) for size in sizes]
+            # Short centres keep the exact arithmetic quick. They lie on a grid of a quarter of the radius.
+            centre = [
+                (lower_end(ball) * 4 / radius + fmpq(1, 2)).floor() * radius / 4
+                for ball, radius in zip(balls[1:], radii)
+            ]
+            if all(abs(ball - middle) < radius / 2 for ball, middle, radius in zip(balls[1:], centre, radii)):
+                tolerance = fmpq(1, 10 ** math.floor(bits * math.log10(2)))
+                return MomentBox([fmpq(1), *centre], [fmpq(0), *radii], tolerance, digits)
