@@ -48,17 +48,15 @@ def relative_radii(m: Moments, tolerance: fmpq) -> Moments:
 def around_law(law: Json, box: Json, top: int) -> tuple[Moments, Moments, int, str]:
     """The centre and radii of a box that holds the law's moments, the precision to work at, and the law in words."""
     centre, radii = (listing(part, rational, top + 1) for part in record(box, "centre", "radii"))
-    require(centre[0] == 1 and radii[0] == 0 and min(radii[1:]) > 0, "m_0 is not exactly 1, or a radius is not positive")
+    require(centre[0] == 1 and radii[0] == 0 and min(radii[1:]) > 0, "only m_0 = 1 may be exact, and it must be")
     precision = max(bits(radius / (abs(middle) + radius)) for middle, radius in zip(centre[1:], radii[1:]))
     require(precision <= limits.BALL_BITS, "the box is too narrow to check")
 
-    def is_inside(working: int) -> bool:
-        balls, _ = laws.moment_balls(law, top, working)
-        with ctx.workprec(working):
-            return all(abs(balls[k] - centre[k]) <= radii[k] for k in range(1, top + 1))
-
-    require(any(is_inside(precision * factor) for factor in (1, 4)), "the box is not shown to hold the law's moments")
-    return centre, radii, precision, laws.moment_balls(law, 0, SPARE_BITS)[1]
+    balls, described = laws.moment_balls(law, top, precision)
+    with ctx.workprec(precision):
+        is_inside = all(abs(ball - middle) <= radius for ball, middle, radius in zip(balls, centre, radii))
+    require(is_inside, "the box is not shown to hold the law's moments")
+    return centre, radii, precision, described
 
 
 def in_words(tolerance: fmpq) -> str:

@@ -4,12 +4,18 @@ If p_n is monic and orthogonal to every lower power, then E[p_n²] = E[X^n·p_n]
 triangular and takes the Hankel matrix to diag(h_n), so D_n = h_0⋯h_n.
 
 With a tolerance, the claim also says how far the h_n and p_n of any list within it can be from the listed ones.
+
+With `bits` as evidence, the claim is the recurrence in decimals, and it is computed again in balls.
 """
 
-from flint import ctx, fmpq, fmpq_mat
+import re
+from itertools import accumulate
+from operator import mul
+
+from flint import arb, ctx, fmpq, fmpq_mat, fmpz
 
 from . import laws, limits, moment_box
-from .fields import Established, Json, count, listing, rational, record, require, require_equal
+from .fields import Established, Json, RejectedError, count, listing, rational, record, require, require_equal
 
 
 def require_radii(m: laws.Moments, monic: fmpq_mat, tolerance: fmpq, norms_radii: Json, monic_radii: Json) -> None:
@@ -25,7 +31,54 @@ def require_radii(m: laws.Moments, monic: fmpq_mat, tolerance: fmpq, norms_radii
             require(stays, f"p_{n} is not shown to stay within its radii")
 
 
+def decimal(value: Json) -> tuple[fmpz, int]:
+    """(u, e) for the number u·10^e, whose last digit has the place e."""
+    match = re.fullmatch(r"(-?[0-9])(?:\.([0-9]+))?e([-+][0-9]{1,12})", value) if isinstance(value, str) else None
+    if match is None:
+        raise RejectedError("expected a decimal with an exponent in a string")
+    first, rest, exponent = match.groups("")
+    return fmpz(first + rest), int(exponent) - len(rest)
+
+
+def recurrence(m: list[arb]) -> dict[str, list[arb]]:
+    """Multiplying p_(n+1) = (x − a_n)·p_n − b_n·p_(n−1) by X^k gives the next row of the numbers E[X^k·p_n]."""
+    a, b, norms = [], [], [m[0]]
+    previous = [arb(0)] * len(m)
+    current = m
+    for n in range(len(m) // 2):
+        # These two make p_(n+1) orthogonal to X^(n−1) and to X^n.
+        b.append(norms[n] / norms[n - 1] if n > 0 else arb(1))
+        a.append((current[n + 1] - b[n] * previous[n]) / norms[n])
+        row = [current[k + 1] - a[n] * current[k] - b[n] * previous[k] for k in range(n + 1, len(current) - 1)]
+        previous, current = current, [arb(0)] * (n + 1) + row
+        norms.append(row[0])
+        require(row[0] > 0, f"h_{n + 1} is not shown to be positive")
+    return {"recurrence_a": a, "recurrence_b": b, "norms_squared": norms, "hankel": list(accumulate(norms, mul))}
+
+
+def check_in_balls(instance: Json, claim: Json, evidence: Json) -> Established:
+    law, degree = laws.split_instance(instance, "degree")
+    degree = count(degree, 0, limits.POLYNOMIAL_DEGREE)
+    (bits,) = record(evidence, "bits")
+    # These balls are not the prover's, and may grow a little faster.
+    bits = count(bits, 1, limits.BALL_BITS) + moment_box.SPARE_BITS + 2 * degree
+    m, described = laws.moment_balls(law, 2 * degree, bits)
+    with ctx.workprec(bits):
+        computed = recurrence(m)
+        for (key, balls), listed in zip(computed.items(), record(claim, *computed)):
+            for n, (units, place) in enumerate(listing(listed, decimal, len(balls))):
+                is_right = abs(balls[n] / arb(10) ** place - units) < 1
+                require(is_right, f"entry {n} of {key} is not shown to be right to its last digit")
+    sentence = (
+        f"For {described}, the listed recurrence of p_0, …, p_{degree}, squared norms and Hankel determinants "
+        "are right to within one unit in the last digit."
+    )
+    return Established("proved", sentence)
+
+
 def check(instance: Json, claim: Json, evidence: Json) -> Established:
+    if isinstance(evidence, dict) and "bits" in evidence:
+        return check_in_balls(instance, claim, evidence)
     instance, tolerance = moment_box.split_tolerance(instance)
     law, degree = laws.split_instance(instance, "degree")
     size = count(degree, 0, limits.POLYNOMIAL_DEGREE) + 1

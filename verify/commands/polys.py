@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from verify.commands.registry import Command
-from verify.commands.registry.requests import LawOptions
+from verify.commands.registry.digits import DIGITS_OPTION, LawAndDigits
 from verify.maths import laws
 from verify.results import Cause, Document, Finding, Result, Verdict, certificate, single_claim
 from verify.values import Lazy, Values, scientific
@@ -18,30 +17,41 @@ ROUNDED = (
     "The moments are taken as rounded. A value with an exponent is right to within one unit in its last digit, "
     "so 0e-15 is below 1e-15 in size. --tolerance 0 takes every digit of the moments as exact."
 )
+IRRATIONAL = "A value with an exponent is right to within one unit in its last digit, so 0e-15 is below 1e-15 in size."
 
 
 @dataclass(frozen=True, kw_only=True)
-class Request(LawOptions):
+class Request(LawAndDigits):
     degree: int = 4
 
 
-class Answer(NamedTuple):
+@dataclass(frozen=True)
+class Answer:
+    """`degree`, `claim` and `evidence` are those of a certificate."""
+
     finding: Finding
     values: Document
-    claim: Callable[[], Document]  # of a certificate
+    degree: int
+    claim: Callable[[], Document]
+    evidence: Document = field(default_factory=dict)
 
 
 def run(request: Request) -> Result:
     distribution = request.distribution()
     degree = request.degree
-    in_box = distribution.family_in_box(degree)
-    answer = _exactly(distribution, degree) if in_box is None else _to_certain_digits(in_box)
     notes = distribution.notes()
-    if in_box is not None:
+    if distribution.is_irrational:
+        answer = _in_balls(distribution, degree)
+        notes.append(IRRATIONAL)
+    elif in_box := distribution.family_in_box(degree):
+        answer = _to_certain_digits(in_box)
         notes.append(ROUNDED)
+    else:
+        answer = _exactly(distribution, degree)
 
     def certify() -> Document:
-        return certificate("polys", distribution.certified(2 * degree) | {"degree": degree}, answer.claim(), {})
+        instance = distribution.certified(2 * answer.degree) | {"degree": answer.degree}
+        return certificate("polys", instance, answer.claim(), answer.evidence)
 
     says = "The polynomials P_n = p_n/√h_n are orthonormal, and h_n = D_n/D_(n−1)."
     return Result(
@@ -60,7 +70,11 @@ def _listed(family: laws.OrthogonalFamily) -> Document:
 
 
 def _exactly(distribution: laws.Distribution, degree: int) -> Answer:
-    family = distribution.family(degree)
+    family = distribution.family(min(degree, distribution.value_count or degree))
+    count = family.value_count
+    if count is not None:
+        degree = count - 1
+        family = family.up_to(degree)
     values = {
         "orthonormal": Lazy(range(min(degree, FORMULA_DEGREE) + 1), family.formula),
         **_listed(family),
@@ -68,8 +82,27 @@ def _exactly(distribution: laws.Distribution, degree: int) -> Answer:
         "recurrence_b": Lazy(range(degree), family.recurrence_b),
     }
     law = distribution.law or "the given moments"
-    finding = Finding(Verdict.PROVED, f"exact values for every degree up to {degree}, at {law}")
-    return Answer(finding, values, lambda: _listed(family))
+    scope = f"exact values for every degree up to {degree}, at {law}"
+    if count is not None:
+        scope += f"; {laws.few_values(count)}"
+        values["highest_degree"] = degree
+    return Answer(Finding(Verdict.PROVED, scope), values, degree, lambda: _listed(family))
+
+
+def _in_balls(distribution: laws.Distribution, degree: int) -> Answer:
+    family = distribution.family_in_balls(degree)
+    a, b, norms = family.recurrence
+    values = {
+        "orthonormal": Lazy(range(min(degree, FORMULA_DEGREE) + 1), family.formula),
+        "hankel": Lazy(family.hankel, family.text),
+        "norms_squared": Lazy(norms, family.text),
+        "monic": Lazy(range(degree + 1), family.monic_text),
+        "recurrence_a": Lazy(a, family.centre_text),
+        "recurrence_b": Lazy(b, family.text),
+        "certain_digits": family.digits,
+    }
+    scope = f"{family.digits} certain digits for every degree up to {degree}, at {distribution.law}"
+    return Answer(Finding(Verdict.PROVED, scope), values, degree, family.certified, {"bits": family.bits})
 
 
 def _to_certain_digits(family: laws.FamilyInBox) -> Answer:
@@ -88,14 +121,15 @@ def _to_certain_digits(family: laws.FamilyInBox) -> Answer:
             f"the highest safe degree is {certain.safe_degree}, and the values end there"
         )
         finding = Finding(Verdict.UNDECIDED, scope, cause=Cause.ROUNDING)
-    return Answer(finding, values, lambda: _listed(family.centre) | laws.certified_radii(family))
+    return Answer(finding, values, family.degree, lambda: _listed(family.centre) | laws.certified_radii(family))
 
 
 COMMAND = Command(
     name="polys",
-    summary="Orthonormal polynomials of a law, exactly, from its moments.",
+    summary="Orthonormal polynomials of a law, exactly or to certain digits.",
     request=Request,
     run=run,
+    own_options=DIGITS_OPTION,
     seconds=None,
     certifies=True,
 )

@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import product
 
 from verify import exact, inputs, limits
-from verify.commands.registry.requests import LawOptions
+from verify.commands.registry.digits import LawAndDigits
 from verify.maths import laws, tensors
 from verify.results import Document, Role
 from verify.statements.declaring.claims import Comparison, compare
@@ -22,7 +22,7 @@ DEFAULT_DEGREE = 6
 
 
 @dataclass(frozen=True, kw_only=True)
-class Request(LawOptions):
+class Request(LawAndDigits):
     degree: int | None = None
     seed: int = 0
 

@@ -3,14 +3,16 @@ from .bound_in_box import BoundInBox as BoundInBox
 from .boxes import FamilyInBox as FamilyInBox
 from .certain import LEAST_DIGITS as LEAST_DIGITS
 from .certain import certain_polynomials as certain_polynomials
-from .certain import certain_text as certain_text
 from .certain import certified_radii as certified_radii
 from .determinants import determinant_polynomial as determinant_polynomial
 from .determinants import hankel_determinant as hankel_determinant
 from .distributions import Distribution as Distribution
+from .distributions import few_values as few_values
+from .eigenvalues import SHARP_DIGITS as SHARP_DIGITS
 from .expectation import expect_product as expect_product
 from .expectation import orthogonal_expansion as orthogonal_expansion
 from .expectation import product_norm as product_norm
 from .expectation import product_polynomial as product_polynomial
 from .expectation import second_moment as second_moment
 from .polynomials import OrthogonalFamily as OrthogonalFamily
+from .recurrence import FamilyInBalls as FamilyInBalls

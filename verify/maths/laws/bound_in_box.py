@@ -13,7 +13,7 @@ from verify.exact.rationals import round_decimal
 from verify.maths.laws.bound import SecondMomentBound, Violation, dimension_free
 from verify.maths.laws.boxes import FamilyInBox
 from verify.maths.laws.distributions import Distribution
-from verify.maths.laws.eigenvalues import ROUNDING_DIGITS
+from verify.maths.laws.eigenvalues import ROUNDING_DIGITS, SHARP_DIGITS
 from verify.results import Document
 from verify.values import plain
 
@@ -43,9 +43,7 @@ class BoundInBox:
     @classmethod
     def of_law(cls, distribution: Distribution, family: FamilyInBox, dim: int, constant: fmpq | None) -> "BoundInBox":
         """From a box around irrational moments, which is narrowed while the constant lies between the bounds."""
-        shown = family.box.digits
-        assert shown is not None
-        digits = shown + _RATIO_DIGITS
+        digits = max(distribution.shown_digits + _RATIO_DIGITS, SHARP_DIGITS)
         bound = cls(SecondMomentBound(distribution, family.centre, dim, digits), family)
         for _ in range(_NARROWINGS):
             if constant is None or not bound.lower < constant <= bound.upper:
@@ -53,7 +51,6 @@ class BoundInBox:
             digits *= 2
             narrower = distribution.family_around(family.degree, digits, dim)
             bound = cls(SecondMomentBound(distribution, narrower.centre, dim, digits), narrower)
-            bound._text = family.box.text
         return bound
 
     @cached_property

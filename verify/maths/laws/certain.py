@@ -7,8 +7,7 @@ from flint import arb, fmpq
 
 from verify.clock import checkpoint
 from verify.exact.balls import lower_end
-from verify.exact.digits import as_zero, certain_digits, digits_above
-from verify.exact.digits import certain_text as certain_text
+from verify.exact.digits import as_zero, certain_digits, certain_text, digits_above
 from verify.exact.rationals import round_decimal
 from verify.maths.laws.boxes import FamilyInBox
 from verify.maths.laws.polynomials import recurrence_centre
@@ -50,7 +49,7 @@ def certain_polynomials(family: FamilyInBox) -> CertainPolynomials:
             safe_degree = n
             coefficients = [shown.text for shown in monic]
             values["monic"].append(coefficients)
-            values["orthonormal"].append(_formula(coefficients, numbers["norms_squared"].text))
+            values["orthonormal"].append(polynomial_formula(coefficients, numbers["norms_squared"].text))
             for key, shown in numbers.items():
                 values[key].append(shown.text)
     return CertainPolynomials(values, safe_degree, min(counts, default=None))
@@ -98,7 +97,7 @@ def _shown(value: arb, beside: arb | None = None) -> Shown:
     return Shown(str(own), own.significant)
 
 
-def _formula(coefficients: list[str], norm: str) -> str:
+def polynomial_formula(coefficients: list[str], norm: str) -> str:
     """Such as (x - 5.000e-1)/√8.33e-2."""
     if len(coefficients) == 1:
         return "1"

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from typing import Protocol
 
 from flint import arb, ctx, fmpq
 
@@ -11,31 +10,23 @@ from verify.clock import checkpoint
 from verify.exact.balls import lower_end
 from verify.exact.rationals import binary_size
 from verify.exact.significant import bits_for
+from verify.maths.laws.base import BaseLaw
 from verify.maths.laws.boxes import FamilyInBox, MomentBox
 
 DEFAULT_DIGITS = 15
-MOST_DIGITS = 1_000
-MOST_BITS = 200_000
 # The balls are this many bits narrower than the box, so that the checker's own balls fit into it as well.
 _INSIDE_BITS = 32
-# At order 6 and d = 1000, the box of the half-normal law loses 6 bits a degree.
+# A first guess at what the conditioning of the Hankel matrix takes.
 _BITS_A_DEGREE = 8
 # A given digit is far above the error of the box, so that rounding the ends of an enclosure decides its width.
 _SPARE_DIGITS = 3
 
 
-class InBalls(Protocol):
-    """A named law or a density."""
-
-    @property
-    def is_symmetric(self) -> bool | None: ...
-
-    def ball_moments(self, top: int, bits: int) -> list[arb]: ...
-
-
 def require_precision(bits: int) -> None:
     checkpoint()
-    limits.require_at_most(bits, MOST_BITS, "the number of bits that these digits need", "lower the degree or order")
+    limits.require_at_most(
+        bits, limits.BALL_BITS, "the number of bits that these digits need", "lower the degree or order"
+    )
 
 
 def doubling(bits: int) -> Iterator[int]:
@@ -45,12 +36,12 @@ def doubling(bits: int) -> Iterator[int]:
         bits *= 2
 
 
-def family_around(law: InBalls, degree: int, digits: int, dim: int) -> FamilyInBox:
-    """A box that holds the law's moments, on which E[f²] in `dim` coordinates and C^dim vary below the last digit."""
-    wanted = bits_for(digits + _SPARE_DIGITS) + dim.bit_length()
+def family_around(law: BaseLaw, degree: int, dim: int, *, digits: int, shown: int) -> FamilyInBox:
+    """A box that holds the law's moments, on which E[f²] in `dim` coordinates and C^dim keep `digits` digits."""
+    wanted = bits_for(max(digits, DEFAULT_DIGITS) + _SPARE_DIGITS) + dim.bit_length()
     precisions = doubling(wanted + _BITS_A_DEGREE * degree)
     while True:
-        family = FamilyInBox(_box_around(law, 2 * degree, next(precisions), digits))
+        family = FamilyInBox(_box_around(law, 2 * degree, next(precisions), shown))
         if family.reach == degree and _is_narrow(family, dim, wanted):
             return family
 
@@ -58,12 +49,14 @@ def family_around(law: InBalls, degree: int, digits: int, dim: int) -> FamilyInB
 def _is_narrow(family: FamilyInBox, dim: int, bits: int) -> bool:
     if family.hankel[-1].rel_accuracy_bits() < bits:
         return False
+    if family.degree == 0:
+        return True
     least, most = family.stretch(dim)
     with family.box.precision():
         return bool(most - least < arb(2) ** (dim.bit_length() - bits))
 
 
-def _box_around(law: InBalls, top: int, bits: int, digits: int) -> MomentBox:
+def _box_around(law: BaseLaw, top: int, bits: int, digits: int) -> MomentBox:
     """Each radius is at most 2^−bits of its moment's size, which for an odd one is √(m_(k−1)·m_(k+1))."""
     precisions = doubling(bits + _INSIDE_BITS)
     while True:
