@@ -1,18 +1,22 @@
 """Monic orthogonal polynomials, their norms and the Hankel determinants, from moments. No contender writes digits.
 
 The peers use Chebyshev's algorithm, which takes O(n²) operations. The answer compared is the last norm modulo a prime.
+
+For the half-normal law the job is the recurrence, norms and determinants to 30 digits, moments included. The peers work
+in floats at the least precision that gives those digits, which is found for them beforehand, and they certify nothing.
 """
 
 from collections.abc import Callable
-from itertools import accumulate
+from itertools import accumulate, count
 from operator import mul
 from typing import Any
 
-from flint import fmpq, fmpq_poly
+from flint import ctx, fmpq, fmpq_poly
 
 import verify
 from benchmarks.harness import alone, compare, in_pari, in_python, whole_command
 from verify import inputs
+from verify.exact.significant import rounded
 
 PRIME = 1_000_003
 PARI = """
@@ -28,6 +32,22 @@ chebyshev(m, n) = {
     old = cur; cur = new);
   D = h; for(k = 2, n + 1, D[k] *= D[k - 1]);
   numerator(h[n + 1]) % 1000003 };
+"""
+DIGITS = 30
+PARI_IN_FLOATS = """
+halfnormal(n, bits) = {
+  localbitprec(bits);
+  my(m = vector(2 * n + 1), old = vector(2 * n + 1), a, b = 0, h = vector(n + 1), new);
+  m[1] = bitprecision(1., bits); m[2] = sqrt(2 / Pi);
+  for(k = 2, 2 * n, m[k + 1] = (k - 1) * m[k - 1]);
+  a = m[2]; h[1] = m[1];
+  for(k = 1, n,
+    new = m[3..#m] - a * m[2..#m - 1] - b * old[3..#m];
+    h[k + 1] = new[1]; b = h[k + 1] / h[k];
+    if(k < n, a = new[2] / new[1] - m[2] / m[1]);
+    old = m; m = new);
+  D = h; for(k = 2, n + 1, D[k] *= D[k - 1]);
+  round(b * 10^(29 - logint(floor(b), 10))) };
 """
 
 
@@ -74,7 +94,58 @@ def with_sympy(law: str, degree: int) -> Callable[[], int]:
     return lambda: chebyshev(moments, polynomials.one, lambda p: p.mul_monom((1,)))
 
 
+def ours_in_balls(degree: int) -> Callable[[], int]:
+    """The answer is the digits of h_n/h_(n−1). It is read off the balls, as the peers write no text either."""
+
+    def last_ratio() -> int:
+        norms = verify.run_command("polys", law="halfnormal", degree=degree, digits=DIGITS).values.raw["norms_squared"]
+        with ctx.workprec(4 * DIGITS + 64):
+            return int(rounded(norms.items[-1] / norms.items[-2], DIGITS).units)
+
+    return last_ratio
+
+
+def with_mpmath(degree: int, bits: int) -> Callable[[], int]:
+    import mpmath
+
+    def last_ratio() -> int:
+        with mpmath.workprec(bits):
+            m = [mpmath.mpf(1), mpmath.sqrt(2 / mpmath.pi)]
+            for k in range(2, 2 * degree + 1):
+                m.append((k - 1) * m[k - 2])
+            old = [0] * len(m)
+            a, b, norms = m[1], 0, [m[0]]
+            for k in range(1, degree + 1):
+                new = [m[j + 2] - a * m[j + 1] - b * old[j + 2] for j in range(len(m) - 2)]
+                norms.append(new[0])
+                b = norms[k] / norms[k - 1]
+                if k < degree:
+                    a = new[1] / new[0] - m[1] / m[0]
+                old, m = m, new
+            list(accumulate(norms, mul))
+            return int(mpmath.nint(b * 10 ** (DIGITS - len(str(int(b))))))
+
+    return last_ratio
+
+
+def least_bits(degree: int) -> int:
+    """The least multiple of 16 at which floats give the digits."""
+    right = ours_in_balls(degree)()
+    return next(bits for bits in count(4 * degree // 16 * 16, 16) if with_mpmath(degree, bits)() == right)
+
+
+def irrational() -> None:
+    bits = least_bits(100)
+    peers = {
+        f"mpmath, {bits} bits": in_python(with_mpmath, 100, bits),
+        f"PARI/GP, {bits} bits": in_pari(PARI_IN_FLOATS, f"halfnormal(100,{bits})"),
+    }
+    compare(f"polys, halfnormal, degree 100, {DIGITS} digits", in_python(ours_in_balls, 100), peers, "2x each peer")
+    compare(f"polys, halfnormal, degree 500, {DIGITS} digits", in_python(ours_in_balls, 500), {}, "within 10 s")
+
+
 def main() -> None:
+    irrational()
     for law, goal in (("laplace", 3), ("normal", 2), ("uniform", 2), ("gamma(7/3,2)", 2), ("triangular(0,1,3)", 2)):
         degree = 60 if law.startswith("triangular") else 150
         peers = {

@@ -59,7 +59,21 @@ def with_sympy() -> Callable[[], int]:
     return lambda: alternates(matrix.charpoly())
 
 
+def with_law(law: str) -> Callable[[], str]:
+    return lambda: str(verify.prop_4_7(law=law, dim=1000, order=6).verdict)
+
+
+def irrational() -> None:
+    rational = in_python(with_law, "exponential")
+    alone("prop_4_7, exponential, d=1000, order 6", rational)
+    for law in ("halfnormal", "weibull(2)", "gumbel"):
+        timing = in_python(with_law, law)
+        alone(f"prop_4_7, {law}, d=1000, order 6", timing)
+        print(f"    {timing.seconds / rational.seconds:.1f}x the time of the rational law; goal: at most 3x")
+
+
 def main() -> None:
+    irrational()
     peers = {
         "python-flint, charpoly": in_python(flint_charpoly),
         "python-flint, fflu": in_python(flint_elimination),

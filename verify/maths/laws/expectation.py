@@ -15,11 +15,13 @@ from verify.maths.tensors.symmetric import Polynomial
 
 def expect_product(moments: Sequence[fmpq], left: Polynomial, right: Polynomial) -> fmpq:
     """E[left(X)·right(X)] from the definition, one pair of monomials at a time."""
-    total = fmpq(0)
+    # Like terms are collected first, as a product of moments costs much more than one of coefficients.
+    collected: Polynomial = defaultdict(int)
     for alpha, a in left.items():
         for beta, b in right.items():
-            total += a * b * math.prod(moments[i + j] for i, j in zip(alpha, beta, strict=True))
-    return total
+            collected[tuple(i + j for i, j in zip(alpha, beta, strict=True))] += a * b
+    terms = (coefficient * math.prod(moments[n] for n in powers) for powers, coefficient in collected.items())
+    return sum(terms, fmpq(0))
 
 
 def product_polynomial(family: OrthogonalFamily, alpha: Alpha) -> Polynomial:

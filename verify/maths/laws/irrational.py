@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from flint import arb, ctx, fmpq
+from flint import ctx, fmpq
 
 from verify import limits
 from verify.clock import checkpoint
@@ -17,7 +17,7 @@ DEFAULT_DIGITS = 15
 # The balls are this many bits narrower than the box, so that the checker's own balls fit into it as well.
 _INSIDE_BITS = 32
 # A first guess at what the conditioning of the Hankel matrix takes.
-_BITS_A_DEGREE = 8
+_BITS_A_DEGREE = 3
 # A given digit is far above the error of the box, so that rounding the ends of an enclosure decides its width.
 _SPARE_DIGITS = 3
 
@@ -29,7 +29,7 @@ def require_precision(bits: int) -> None:
     )
 
 
-def doubling(bits: int) -> Iterator[int]:
+def _doubling(bits: int) -> Iterator[int]:
     while True:
         require_precision(bits)
         yield bits
@@ -39,26 +39,31 @@ def doubling(bits: int) -> Iterator[int]:
 def family_around(law: BaseLaw, degree: int, dim: int, *, digits: int, shown: int) -> FamilyInBox:
     """A box that holds the law's moments, on which E[f²] in `dim` coordinates and C^dim keep `digits` digits."""
     wanted = bits_for(max(digits, DEFAULT_DIGITS) + _SPARE_DIGITS) + dim.bit_length()
-    precisions = doubling(wanted + _BITS_A_DEGREE * degree)
+    bits = wanted + _BITS_A_DEGREE * degree
     while True:
-        family = FamilyInBox(_box_around(law, 2 * degree, next(precisions), shown))
-        if family.reach == degree and _is_narrow(family, dim, wanted):
+        family = FamilyInBox(_box_around(law, 2 * degree, bits, shown))
+        if family.reach < degree:
+            bits *= 2
+            continue
+        missing = wanted - _accuracy(family, dim)
+        if missing <= 0:
             return family
+        # The errors are nearly proportional to the radii. No more is added, as each bit slows the exact arithmetic.
+        bits += missing + 2
 
 
-def _is_narrow(family: FamilyInBox, dim: int, bits: int) -> bool:
-    if family.hankel[-1].rel_accuracy_bits() < bits:
-        return False
+def _accuracy(family: FamilyInBox, dim: int) -> int:
+    """The bits that D_n keeps in the box, or those of E[f²] with the bits of `dim` added, if that is fewer."""
+    of_determinant: int = family.hankel[-1].rel_accuracy_bits()
     if family.degree == 0:
-        return True
-    least, most = family.stretch(dim)
-    with family.box.precision():
-        return bool(most - least < arb(2) ** (dim.bit_length() - bits))
+        return of_determinant
+    of_form: int = family.second_moment(fmpq(1), dim).rel_accuracy_bits()
+    return min(of_determinant, max(of_form, 0) + dim.bit_length())
 
 
 def _box_around(law: BaseLaw, top: int, bits: int, digits: int) -> MomentBox:
     """Each radius is at most 2^−bits of its moment's size, which for an odd one is √(m_(k−1)·m_(k+1))."""
-    precisions = doubling(bits + _INSIDE_BITS)
+    precisions = _doubling(bits + _INSIDE_BITS)
     while True:
         precision = next(precisions)
         balls = law.ball_moments(top, precision)

@@ -4,6 +4,7 @@ The precision is raised until the recurrence has the digits that are asked for. 
 it, and are computed only when they are read. proofs/prop_5_1.md has the argument.
 """
 
+import math
 from functools import cached_property
 from itertools import accumulate
 from operator import mul
@@ -20,9 +21,6 @@ from verify.maths.laws.irrational import require_precision
 
 # Beyond the digits that are shown, for what the coefficients of the p_n lose to cancellation.
 _SPARE_BITS = 40
-# A first guess at the loss, which is over 10 bits a degree for the half-normal law at degree 100.
-_BITS_A_DEGREE = 4
-_BITS_A_DEGREE_AND_DOUBLING = 1
 # A step rounds this many bits below the radius that it starts from.
 _GUARD_BITS = 24
 
@@ -67,6 +65,12 @@ def chebyshev(moments: list[arb], bits: int) -> Recurrence:
     return found
 
 
+def _expected_loss(degree: int, *, is_symmetric: bool) -> int:
+    """In bits. At degrees 20, 100 and 250 the half-normal law loses 8, 12 and 15 a degree, and a symmetric law half."""
+    loss = degree * (2 + 1.75 * math.log2(degree + 1))
+    return int(loss / 2 if is_symmetric else loss)
+
+
 class FamilyInBalls:
     """p_0, …, p_degree of a law, with every value written to `digits` digits. `bits` is the precision that did it."""
 
@@ -75,7 +79,7 @@ class FamilyInBalls:
         self.digits = digits
         self._law = law
         self._wanted = bits_for(digits) + _SPARE_BITS
-        self.bits = self._wanted + degree * (_BITS_A_DEGREE + _BITS_A_DEGREE_AND_DOUBLING * degree.bit_length())
+        self.bits = self._wanted + _expected_loss(degree, is_symmetric=law.is_symmetric is True)
         while True:
             self.recurrence = self._recurrence_at(self.bits)
             reached = self._degree_reached()
