@@ -290,7 +290,7 @@ def test_moments_of_no_density_are_rejected():
     claim = {"hankel": ["1", "0"], "norms_squared": ["1", "0"], "monic": [["1"], ["-1", "1"]]}
     assert not accepts(document("polys", {"moments": ["1", "1", "1"], "degree": 1}, claim, {}))
     with pytest.raises(checker.RejectedError):
-        second_moment.hankel_determinants(laws.moments(["1", "1", "1"], 2)[0], 1)
+        second_moment.hankel_determinants(laws.moments(["1", "2", "1"], 2)[0], 1)
 
 
 def test_polynomials_must_be_monic_and_orthogonal_to_every_lower_power():
