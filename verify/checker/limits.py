@@ -8,6 +8,7 @@ MATRIX_BITS = 10**11
 COLUMN_DIGITS = 1_100  # of N*, the number of entries of a symmetric tensor
 
 MOMENT_BITS = 10**7
+BALL_BITS = 250_000
 FORMULA_LENGTH = 1_000
 FORMULA_DEPTH = 55
 FORMULA_DEGREE = 100
