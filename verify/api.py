@@ -14,7 +14,6 @@ from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial, wraps
-from pathlib import Path
 from typing import Any, Literal, ParamSpec, Protocol, SupportsFloat, SupportsIndex, TypeVar
 
 from verify import statements
@@ -111,13 +110,16 @@ def run_command(
     timeout: Number | None = None,
     certificate: PathLike | bool | None = None,
     out: PathLike | None = None,
+    plot: PathLike | None = None,
     as_printed: bool | None = None,
     formal: bool | None = None,
     **options: object,
 ) -> Result:
     """Run any statement or question by name, with the options that it declares. A table is given as `file`."""
+    from verify.render import plots
+
     seconds = read_option("timeout", timeout)
-    outputs = single.Outputs(certificate, out)
+    outputs = single.Outputs(certificate, out, None if plot is None else single.Plot(plot, plots.table_plot))
     return single.run_command(
         _runner(timeout),
         name,
@@ -515,8 +517,7 @@ def sweep(
     grid = sweeps.read_grid(
         kind, sizes, {"trials": trials, "seed": seed, "law": law, "noise": noise, "timeout": timeout}
     )
-    if plot is not None and Path(plot).suffix.lower() not in files.PLOT.suffixes:
-        raise InputError("--plot: the file's name must end in .png, .svg or .pdf")
+    file_format = "" if plot is None else files.plot_format(plot)
     if scheduler is not None and jobs is not None:
         raise InputError("--jobs is for the local cores; a cluster has its own workers")
     local = Runner(isolated=True, jobs=read_option("jobs", jobs))
@@ -524,7 +525,7 @@ def sweep(
         make_calls = local.outcomes if scheduler is None else partial(cluster.outcomes, scheduler)
         result = sweeps.run_sweep(grid, make_calls, out)
         if plot is not None and result.values["cells"]:
-            draw = partial(plots.sweep_plot, file_format=Path(plot).suffix.lower()[1:])
+            draw = partial(plots.sweep_plot, file_format=file_format)
             (picture,) = local.values([Call(draw, result, None)])
             files.write_whole(plot, picture)
     return result

@@ -1,7 +1,8 @@
 """Running one statement or question, and saving what was asked for."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,14 @@ from verify.results import Result
 from verify.runtime import files
 from verify.runtime.files import PathLike
 from verify.runtime.jobs import Job, Runner
+from verify.runtime.workers import Call
+
+
+class Plot(NamedTuple):
+    """`draw` takes a result and a `file_format`, and gives None if there is nothing to draw."""
+
+    path: PathLike
+    draw: Callable[..., bytes | None]
 
 
 class Outputs(NamedTuple):
@@ -19,6 +28,7 @@ class Outputs(NamedTuple):
 
     certificate: PathLike | bool | None
     out: PathLike | None
+    plot: Plot | None = None
 
     @property
     def certificate_path(self) -> PathLike | None:
@@ -46,13 +56,23 @@ def run_command(
     if outputs.out is not None:
         written.append((outputs.out, _exported_kind(command, outputs.out)))
         runner = replace(runner, preview=False)
+    if outputs.plot is not None:
+        if command.export is None or not command.export.is_table:
+            raise InputError(f"{name} has nothing to draw with --plot")
+        file_format = files.plot_format(outputs.plot.path)
+        written.append((outputs.plot.path, files.PLOT))
     with files.writing(*written):
         job = Job(name, command.read_request(options), timeout, certificate=bool(outputs.certificate))
+        if (outputs.out is not None or outputs.plot is not None) and command.export and command.export.require:
+            command.export.require(job.request)
         result = paper.audit_one(runner, job, as_printed=as_printed, formal=formal)
     if outputs.certificate:
         result = _save_certificate(result, outputs.certificate_path)
     if outputs.out is not None and command.export is not None:
-        result = _save_export(result, command.export, outputs.out)
+        result = _save(result, command.export.text(result, Path(outputs.out).suffix.lower()), outputs.out)
+    if outputs.plot is not None:
+        (picture,) = runner.values([Call(partial(outputs.plot.draw, file_format=file_format), result, None)])
+        result = _save(result, picture, outputs.plot.path)
     return result
 
 
@@ -74,9 +94,8 @@ def _save_certificate(result: Result, path: PathLike | None) -> Result:
     return result
 
 
-def _save_export(result: Result, export: registry.Export, out: PathLike) -> Result:
-    text = export.text(result, Path(out).suffix.lower())
-    if text is None:
+def _save(result: Result, content: str | bytes | None, out: PathLike) -> Result:
+    if content is None:
         return result.with_note(f"There is nothing to save, so {out} was not written.{files.set_aside(out)}")
-    files.write_whole(out, text)
+    files.write_whole(out, content)
     return result

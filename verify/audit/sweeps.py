@@ -2,11 +2,10 @@
 
 import json
 import math
-import re
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import groupby, product
 from pathlib import Path
@@ -15,7 +14,7 @@ from typing import Any
 from verify import inputs, limits
 from verify.audit.trials import Trial, append_line, read_records, record_of
 from verify.commands import registry
-from verify.commands.registry.options import flag, read_option
+from verify.commands.registry.options import OPTIONS, flag, read_option, whole_numbers
 from verify.errors import InputError, quoted
 from verify.results import Document, Finding, Result, Verdict, single_claim
 from verify.runtime.files import PathLike
@@ -34,25 +33,8 @@ class Grid:
 
 
 def read_range(name: str, value: Any) -> list[int]:
-    """
-    >>> read_range("samples", "2,10..30:10")
-    [2, 10, 20, 30]
-    """
-    if isinstance(value, str):
-        value = value.split(",")
-    numbers: list[int] = []
-    for part in value if isinstance(value, Iterable) else [value]:
-        if isinstance(part, str) and (match := re.fullmatch(r"\s*(\d+)(?:\.\.|-|:)(\d+)(?::(\d+))?\s*", part)):
-            first, last, step = (read_option(name, number) for number in match.groups("1"))
-            if first > last:
-                raise InputError(f"{flag(name)}: the range {quoted(part)} is empty")
-            limits.require_at_most((last - first) // step, limits.SWEEP_TRIALS, f"the length of {flag(name)}")
-            numbers += range(first, last + 1, step)
-        else:
-            numbers.append(read_option(name, part))
-    if not numbers:
-        raise InputError(f"{flag(name)}: the list is empty")
-    return sorted(set(numbers))
+    option = OPTIONS[name]
+    return read_option(name, value, replace(option, read=whole_numbers(option.read, limits.SWEEP_TRIALS)))
 
 
 def _default_samples(dim: int, rank: int) -> list[int]:

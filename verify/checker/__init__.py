@@ -7,13 +7,14 @@ formats, and proofs/ the arguments. The folder needs only python-flint, and runs
 
 import json
 
-from . import identify, kernel, packing, polys, recover, second_moment
+from . import every_dimension, identify, kernel, packing, polys, recover, second_moment
 from .fields import Established, Json, RejectedError, record, require
 
 __all__ = ["RejectedError", "UnreadableError", "check", "parse"]
 
 FORMAT = 1
 KINDS = {
+    "every_dimension": every_dimension.check,
     "identify": identify.check,
     "kernel": kernel.check,
     "packing": packing.check,

@@ -20,8 +20,11 @@ def _options_of(command: Command) -> dict[str, Any]:
     """The command's own options with their defaults, and then those that say how it runs and where output goes."""
     if command.name in registry.names(registry.Group.TOOLS):
         return command.defaults | {"json": None}
+    has_table = command.export is not None and command.export.is_table
     offered = {
         "out": command.export is not None,
+        "format": has_table,
+        "plot": has_table,
         "as_printed": registry.is_statement(command.name),
         "formal": registry.is_statement(command.name),
         "verbose": registry.is_statement(command.name),

@@ -11,7 +11,8 @@ from verify import api
 from verify.cli import arguments
 from verify.cli.output import Output, terminal
 from verify.commands import registry
-from verify.commands.registry import Command, Group
+from verify.commands.registry import Command, Export, Group
+from verify.commands.registry.options import TABLE_FORMATS, read_option
 from verify.display import printable
 from verify.errors import InputError
 from verify.render import machine
@@ -48,8 +49,21 @@ def _perform(command: Command, options: dict[str, Any]) -> Output:
     if command.name in registry.names(Group.TOOLS):
         return command.run(command.read_request(options))
     verbose = options.pop("verbose", False)
+    if "format" in options and command.export is not None:
+        return _as_table(command, command.export, options)
     result = api.run_command(command.name, **options)
     return Output([result], lambda: terminal().one_result(result, all_steps=verbose))
+
+
+def _as_table(command: Command, export: Export, options: dict[str, Any]) -> Output:
+    """Standard output holds the table alone, so a verdict that fails is told on standard error."""
+    suffix = TABLE_FORMATS[read_option("format", options.pop("format"), command.option("format"))]
+    if export.require is not None:
+        export.require(command.read_request({"dim": options.get("dim")}))
+    result = api.run_command(command.name, **options)
+    if result.verdict.fails:
+        print(f"verify: {result.verdict}: {printable(result.scope)}", file=sys.stderr)
+    return Output([result], lambda: (export.text(result, suffix) or "").rstrip("\n"))
 
 
 def _complain(output: Output) -> None:
@@ -74,6 +88,8 @@ def _run(words: list[str]) -> tuple[str, int]:
     command = registry.find(name, tuple(Group))
     options = arguments.parse(command, words)
     as_json = options.pop("json", False)
+    if as_json and "format" in options and command.export is not None:
+        raise InputError("give --format or --json, not both")
     junit = options.pop("junit", None)
 
     runner = Runner(isolated=True, preview=not as_json, meanwhile=() if as_json else (terminal,))

@@ -1,4 +1,4 @@
-"""The two plots. matplotlib imports numpy, so they are drawn on a worker."""
+"""The plots. matplotlib imports numpy, so they are drawn on a worker."""
 
 import io
 import math
@@ -9,9 +9,12 @@ from typing import Any
 from verify.maths import tensors
 from verify.render.words import what_was_drawn
 from verify.results import Document, Result
-from verify.values import as_fractions
+from verify.statements.declaring import dimension_table
 
 _STYLE = {"svg.hashsalt": "verify", "axes.spines.top": False, "axes.spines.right": False, "font.size": 10}
+_PLOTTED_DIGITS = 12
+# Dimensions that span a larger factor get a logarithmic axis.
+_LINEAR_SPAN = 200
 _CONSTANTS = {
     "sharp_lower": ("sharp", "#0b6e4f", "o-"),
     "dimension_free_constant": ("dimension-free B", "#1f5fa8", "--"),
@@ -27,23 +30,48 @@ def _saved(figure: Any, kind: str) -> bytes:
     return buffer.getvalue()
 
 
-def constants_plot(results: Sequence[Result]) -> str:
-    """Proposition 4.7's three constants against d, for one law and order, as SVG."""
-    from matplotlib import rc_context
+def _constants_figure(title: str, entries: Sequence[tuple[int, Any]], size: tuple[float, float], kind: str) -> bytes:
+    """Proposition 4.7's three constants against d. They can be outside the range of floats, so logarithms are drawn."""
+    from matplotlib import rc_context, ticker
     from matplotlib.figure import Figure
 
     with rc_context(_STYLE):  # type: ignore[arg-type]
-        figure = Figure(figsize=(3.7, 3.1), layout="constrained")
-        axes, dims = figure.subplots(), [result.instance["dim"] for result in results]
-        for key, (label, colour, style) in _CONSTANTS.items():
-            values = [as_fractions(result.values[key]) for result in results]
-            logarithms = [math.log10(value.numerator) - math.log10(value.denominator) for value in values]
-            axes.plot(dims, logarithms, style, color=colour, label=label, markersize=4)
-        first = results[0].instance
-        axes.set(title=f"{first['law']}, order {first['order']}", xlabel="dimension d", ylabel="log₁₀ of the constant")
-        axes.legend(frameon=False, loc="lower left")
-        svg = _saved(figure, "svg").decode()
+        figure = Figure(figsize=size, layout="constrained")
+        dims = [dim for dim, _ in entries]
+        logarithms = {key: [_logarithm(values[key]) for _, values in entries] for key in _CONSTANTS}
+        # C^d soon dwarfs the gap between the other two, so where there is room they get a panel of their own.
+        shown = [list(_CONSTANTS), list(_CONSTANTS)[:2]] if size[0] > 2 * size[1] else [list(_CONSTANTS)]
+        for axes, keys in zip(figure.subplots(1, len(shown), squeeze=False)[0], shown):
+            for key in keys:
+                label, colour, style = _CONSTANTS[key]
+                if any(map(math.isnan, logarithms[key])):
+                    label += " (not drawn where 0)"
+                axes.plot(dims, logarithms[key], style, color=colour, label=label, markersize=4)
+            axes.set(xlabel="dimension d", ylabel="log₁₀ of the constant")
+            if dims[-1] > _LINEAR_SPAN * dims[0]:
+                axes.set_xscale("log")
+            else:
+                axes.xaxis.set_major_locator(ticker.MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+            axes.legend(frameon=False)
+        figure.suptitle(title, parse_math=False)
+        return _saved(figure, kind)
+
+
+def _logarithm(value: str | None) -> float:
+    number = dimension_table.as_decimal(value or "0", _PLOTTED_DIGITS)
+    return float(number.log10()) if number > 0 else math.nan
+
+
+def constants_plot(results: Sequence[Result]) -> str:
+    """For the report: results of one law and order, as SVG."""
+    entries = [entry for result in results for entry in dimension_table.entries(result)]
+    svg = _constants_figure(dimension_table.title(results[0]), entries, (3.7, 3.1), "svg").decode()
     return svg[svg.index("<svg") :]
+
+
+def table_plot(result: Result, file_format: str) -> bytes | None:
+    entries = dimension_table.entries(result)
+    return _constants_figure(dimension_table.title(result), entries, (9.6, 4.2), file_format) if entries else None
 
 
 def sweep_plot(result: Result, file_format: str) -> bytes:

@@ -14,6 +14,7 @@ from verify.display import MARKS, brief, first_few, printable, shortened, show
 from verify.render import coverage
 from verify.render.words import BEYOND_THE_PAPER, SOURCE_CAVEAT, what_was_drawn
 from verify.results import Claim, Document, Result, Role, Verdict, beyond_the_paper, errata_of, tally
+from verify.statements.declaring import dimension_table
 
 COLOURS = {"proved": "green", "checked": "cyan", "assumed": "blue", "undecided": "yellow", "refuted": "bold red"}
 # A table of instances is wide, and these values add little to the others.
@@ -116,7 +117,11 @@ def _add_result(screen: Screen, result: Result, all_steps: bool) -> None:
     if described or result.values or result.instances:
         screen.line()
     screen.table(_pairs(described | dict(result.values)))
-    _add_instances(screen, result.instances)
+    if dimension_table.is_table(result):
+        screen.line("  ", printable(dimension_table.title(result)))
+        screen.table(dimension_table.rows(result), dimension_table.HEADINGS)
+    else:
+        _add_instances(screen, result.instances)
     claims = result.claims if all_steps else result.claims_to_show()
     if claims:
         screen.line()

@@ -73,6 +73,13 @@ def writing(*outputs: tuple[PathLike | None, Kind]) -> Iterator[None]:
         yield
 
 
+def plot_format(path: PathLike) -> str:
+    suffix = Path(path).suffix.lower()
+    if suffix not in PLOT.suffixes:
+        raise InputError("--plot: the file's name must end in .png, .svg or .pdf")
+    return suffix[1:]
+
+
 def is_stream(path: Path) -> bool:
     """A device, a pipe, or a file that is open already, as /dev/stdout is. It is written to, and never replaced."""
     is_open = re.fullmatch(r"/dev/std(out|err)|/(dev|proc/\w+)/fd/[1-9][0-9]*", str(path))

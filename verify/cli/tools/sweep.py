@@ -51,6 +51,7 @@ COMMAND = Command(
         "order": SIZES,
         "rank": SIZES,
         "samples": replace(SIZES, help=f"{SIZES.help} (default: from rd/2 to 3rd)"),
+        "plot": Option(str, "FILE", "draw the share of successes against N, as .png, .svg or .pdf"),
         "out": Option(str, "FILE", "the JSON Lines file to append to and resume from (default: sweep-KIND.jsonl)"),
     },
 )

@@ -28,12 +28,16 @@ class Export:
     """What `--out` saves of a result. `text` takes it and the file's suffix, and gives None if there is nothing.
 
     `mark` is a pattern near the start of every such file, by which it is told from a file of another kind.
+    `require` refuses a request that will have nothing to save. With `is_table`, `--format` prints the same text, and
+    `--plot` draws it.
     """
 
     name: str
     suffixes: tuple[str, ...]
     mark: bytes
     text: Callable[[Result, str], str | None]
+    require: Callable[[Any], None] | None = None
+    is_table: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,5 +1,6 @@
 """What each option means and how it is read, whether it comes from the command line, a case file or Python."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -34,6 +35,34 @@ def whole_number(least: int, most: int) -> Callable[[Any], int]:
             raise InputError(f"must be at least {least}")
         limits.require_at_most(int(number), most, "the value")
         return int(number)
+
+    return read
+
+
+def whole_numbers(read_one: Callable[[Any], int], most: int) -> Callable[[Any], list[int]]:
+    """
+    >>> whole_numbers(whole_number(1, 99), most=9)("2,10..30:10")
+    [2, 10, 20, 30]
+    """
+
+    def read(value: Any) -> list[int]:
+        if isinstance(value, str):
+            value = value.split(",")
+        numbers: list[int] = []
+        for part in value if isinstance(value, Iterable) else [value]:
+            if isinstance(part, str) and (match := re.fullmatch(r"\s*(\d+)(?:\.\.|-|:)(\d+)(?::(\d+))?\s*", part)):
+                first, last, step = map(read_one, match.groups("1"))
+                if first > last:
+                    raise InputError(f"the range {quoted(part)} is empty")
+                limits.require_at_most((last - first) // step + 1, most, "the length of the list")
+                numbers += range(first, last + 1, step)
+            else:
+                numbers.append(read_one(part))
+            if len(numbers) > most:
+                raise InputError(f"too large: the list has more than {most:,} entries")
+        if not numbers:
+            raise InputError("the list is empty")
+        return sorted(set(numbers))
 
     return read
 
@@ -137,6 +166,7 @@ OPTIONS = {
 }
 
 
+TABLE_FORMATS = {"csv": ".csv", "latex": ".tex"}
 # Options that say where output goes, and that a case file therefore lacks.
 OUTPUTS = {
     "json": Option(switch, None, "write one JSON document to standard output"),
@@ -145,7 +175,7 @@ OUTPUTS = {
     "certificate": Option(str, "FILE", "also make a certificate, for `check`, and write it to this file"),
     "out": Option(str, "FILE", "the file to write"),
     "format": Option(one_of("mermaid", "dot"), "NAME", "mermaid (the default) or dot"),
-    "plot": Option(str, "FILE", "draw the share of successes against N, as .png, .svg or .pdf"),
+    "plot": Option(str, "FILE", "draw the result, as .png, .svg or .pdf"),
     "scheduler": Option(str, "ADDRESS", "run the trials on this Dask cluster, not on the local cores"),
 }
 

@@ -4,13 +4,14 @@ A statement has *settings*, its instances with whatever they cache. A claim is a
 `compare(holds, **data)` for each thing it compares; its decorator says what those comparisons establish.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from verify.clock import checkpoint
-from verify.commands.registry import Command
+from verify.commands.registry import Command, Export
+from verify.commands.registry.options import Option
 from verify.errors import InputError, InternalError, OutOfTimeError
 from verify.results import OUT_OF_TIME, Cause, Claim, Document, Erratum, Extent, Finding, Result, Role, Verdict, weakest
 from verify.values import Values, plain
@@ -207,6 +208,8 @@ class Statement:
     uses: tuple[str, ...] = ()
     request: type[Any]
     settings: Callable[[Any], Sequence[Setting]]
+    own_options: Mapping[str, Option] = field(default_factory=dict)
+    export: Export | None = None
     certifies: bool = False
     needs_its_uses: bool = False
     claims: list[DeclaredClaim] = field(default_factory=list)
@@ -256,8 +259,15 @@ class Statement:
 
     @cached_property
     def command(self) -> Command:
-        summary = f"{self.title}: {self.says}"
-        return Command(name=self.id, summary=summary, request=self.request, run=self.audit, certifies=self.certifies)
+        return Command(
+            name=self.id,
+            summary=f"{self.title}: {self.says}",
+            request=self.request,
+            run=self.audit,
+            own_options=self.own_options,
+            certifies=self.certifies,
+            export=self.export,
+        )
 
     def claims_for(self, request: Any) -> list[DeclaredClaim]:
         return [claim for claim in self.claims if claim.when is None or claim.when(request)]
