@@ -153,6 +153,11 @@ def sharp_formula(moments: Sequence[fmpq], order: int) -> SharpFormula | None:
         for factor in _factors(polynomial):
             if factor not in factors:
                 factors.append(factor)
+    return least_factor(factors, 2 * order)
+
+
+def least_factor(factors: Sequence[Bivariate], first: int) -> SharpFormula | None:
+    """The factor that has the least root for all large d. From d = `first` on, all their roots are real."""
     dim = _FIRST_GUESS
     for _ in range(_TRIES):
         holder = _holder(factors, dim)
@@ -162,11 +167,11 @@ def sharp_formula(moments: Sequence[fmpq], order: int) -> SharpFormula | None:
         crossings = [_resultant(factors[holder], other) for other in factors if other is not factors[holder]]
         if not all(crossings):
             return None
-        dim = 2 * order
+        dim = first
         for crossing in crossings:
             while not univariate.no_root_from(crossing, dim):
                 checkpoint()
                 dim *= 4
         if _holder(factors, dim) == holder:
-            return SharpFormula(factors[holder], _start(factors, holder, crossings, 2 * order, dim))
+            return SharpFormula(factors[holder], _start(factors, holder, crossings, first, dim))
     return None
