@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import product
 
 from verify import exact, inputs, limits
-from verify.commands.registry.requests import LawOptions
+from verify.commands.registry.digits import LawAndDigits
 from verify.maths import laws, tensors
 from verify.results import Document, Role
 from verify.statements.declaring.claims import Comparison, compare
@@ -22,7 +22,7 @@ DEFAULT_DEGREE = 6
 
 
 @dataclass(frozen=True, kw_only=True)
-class Request(LawOptions):
+class Request(LawAndDigits):
     degree: int | None = None
     seed: int = 0
 
@@ -34,6 +34,9 @@ class At(LawSetting):
 
     def __post_init__(self) -> None:
         limits.require_at_most(self.degree, limits.DETERMINANT_DEGREE, "the degree", "polys goes much further")
+        if self.value_count is not None:
+            self.degree = self.last_degree()
+            self.family = self.family.up_to(self.degree)
         self.moments = self.family.moments
         self.degrees = range(self.degree + 1)
 
@@ -61,8 +64,8 @@ class At(LawSetting):
     def values(self) -> Document:
         if self.in_box is None:
             return {"hankel": self.family.hankel, "norms_squared": self.family.norms}
-        hankel = list(map(laws.certain_text, self.in_box.hankel))
-        return {"hankel": hankel, "norms_squared": list(map(laws.certain_text, self.in_box.norms))} | self.tolerance
+        hankel = list(map(self.in_box.box.text, self.in_box.hankel))
+        return {"hankel": hankel, "norms_squared": list(map(self.in_box.box.text, self.in_box.norms))} | self.tolerance
 
 
 def settings(request: Request) -> list[At]:
