@@ -5,7 +5,18 @@ import platform
 from benchmarks import harness
 from verify.runtime.workers import core_count
 
-SUITES = ("polys", "second_moment", "every_dimension", "kernel", "packing", "identify", "recover", "recover_floats", "rounding", "costs")
+SUITES = (
+    "polys",
+    "second_moment",
+    "every_dimension",
+    "kernel",
+    "packing",
+    "identify",
+    "recover",
+    "recover_floats",
+    "rounding",
+    "costs",
+)
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Time verify beside its peers.")
 parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(SUITES)} (default: all)")

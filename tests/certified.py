@@ -46,6 +46,7 @@ EXAMPLES = {
     "the zero network": lambda: recovered([[1, 2, 0]], 3),
     "the paper's constant": lambda: verify.prop_4_7(law="beta(2,3)", dim=3, order=3, certificate=True),
     "the sharp constant": lambda: verify.prop_4_7(law="exponential", dim=4, order=2, constant=2, certificate=True),
+    "every dimension": lambda: verify.prop_4_7(law="triangular(-2,1,1)", dim="all", order=3, certificate=True),
     "a false constant": lambda: verify.prop_4_7(moments=[1, 1, 2, 6, 24], dim=3, order=2, constant=3, certificate=True),
 }
 
@@ -129,6 +130,15 @@ def second_moment(instance, claim):
     )
 
 
+def every_dimension(instance, claim):
+    """By the blocks of one dimension, whose constant is above the infimum by about 1/d."""
+    moments = oracles.law_moments(instance, 2 * instance["order"])
+    far = verify.prop_4_7(moments=moments, dim=10**9, order=instance["order"], constant=0).exact("sharp_upper")
+    holds = claim["constant"] == "paper" or Fraction(claim["constant"]) <= far
+    encloses = Fraction(claim["sharp_lower"]) <= far <= Fraction(claim["sharp_upper"]) * Fraction(10**7 + 1, 10**7)
+    return encloses and claim["verdict"] == ("proved" if holds else "refuted")
+
+
 def kernel(instance, claim):
     rank = oracles.measurement_rank(fractions(instance["rows"]), instance["order"])
     columns = len(oracles.alphas(len(instance["rows"][0]), instance["order"]))
@@ -136,6 +146,7 @@ def kernel(instance, claim):
 
 
 ORACLES = {
+    "every_dimension": every_dimension,
     "recover": recover,
     "identify": identify,
     "packing": packing,

@@ -3,6 +3,7 @@
 from flint import fmpq
 
 from verify.maths import laws
+from verify.maths.laws import infimum
 
 
 def with_constant(name):
@@ -11,6 +12,16 @@ def with_constant(name):
         return {"law": "normal", "dim": 3, "order": 3}
 
     return change
+
+
+def overstated_infimum(monkeypatch):
+    monkeypatch.setattr(infimum, "dimension_free", lambda _: fmpq(6001, 1000))
+    return {"law": "normal", "dim": "all", "order": 3}
+
+
+def wrong_formula(monkeypatch):
+    monkeypatch.setattr(laws, "sharp_formula", lambda *_: laws.SharpFormula([[fmpq(-6001, 1000)], [fmpq(1)]], 6))
+    return {"law": "normal", "dim": "all", "order": 3}
 
 
 def too_few_samples(_):
@@ -27,5 +38,7 @@ FALSE_VERSIONS = {
     ("thm_2_5", "no_loss_in_the_exponent"): lambda _: {"dim": 100, "order": 3, "rank": 1, "samples": 10**6},
     ("prop_4_7", "bound"): with_constant("paper_constant"),
     ("prop_4_7", "dimension_free"): with_constant("dimension_free_constant"),
+    ("prop_4_7", "infimum"): overstated_infimum,
+    ("prop_4_7", "sharp_formula"): wrong_formula,
     ("prop_4_7", "constant"): lambda _: {"law": "normal", "dim": 3, "order": 3, "constant": "6.001"},
 }

@@ -17,7 +17,7 @@ from verify import statements
 from verify.commands import registry
 from verify.statements.declaring.claims import compare
 
-SHARED = {"timeout", "certificate", "out", "as_printed", "formal"}
+SHARED = {"timeout", "certificate", "out", "plot", "as_printed", "formal"}
 
 
 def keywords(function):

@@ -32,7 +32,10 @@ TURNED = {ast.Lt: ast.Gt, ast.LtE: ast.Gt, ast.Gt: ast.Lt, ast.GtE: ast.Lt, ast.
 TURNED |= {ast.Is: ast.IsNot, ast.IsNot: ast.Is}
 CLAIMS = [(s.id, claim.id) for s in statements.all_statements() for claim in s.claims if claim.verdict != "assumed"]
 # The options that a claim needs, if it is not made by default.
-OPTIONS = {("prop_4_7", "constant"): {"law": "normal", "dim": 3, "order": 3, "constant": "6"}}
+OPTIONS = {
+    ("prop_4_7", "constant"): {"law": "normal", "dim": 3, "order": 3, "constant": "6"},
+    ("prop_4_7", "sharp_formula"): {"law": "uniform", "dim": "all", "order": 3},
+}
 
 
 def nudge(value):

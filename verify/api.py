@@ -143,7 +143,7 @@ def statement(
     *,
     law: str | None = None,
     moments: Table | None = None,
-    dim: Integer | None = None,
+    dim: Sizes | None = None,
     order: Integer | None = None,
     rank: Integer | None = None,
     samples: Integer | None = None,
@@ -164,6 +164,8 @@ def statement(
     sheet: Column | None = None,
     decimal: DecimalMark | None = None,
     floats: Floats | None = None,
+    out: PathLike | None = None,
+    plot: PathLike | None = None,
     certificate: PathLike | bool = False,
     timeout: Number | None = None,
 ) -> Result:
@@ -181,7 +183,7 @@ def prop_4_7(
     *,
     law: str | None = None,
     moments: Table | None = None,
-    dim: Integer | None = None,
+    dim: Sizes | None = None,
     order: Integer | None = None,
     constant: Number | None = None,
     tensor: Table | None = None,
@@ -196,10 +198,14 @@ def prop_4_7(
     sheet: Column | None = None,
     decimal: DecimalMark | None = None,
     floats: Floats | None = None,
+    out: PathLike | None = None,
+    plot: PathLike | None = None,
     certificate: PathLike | bool = False,
     timeout: Number | None = None,
 ) -> Result:
     """Prove the second-moment bound for every tensor, with the paper's constant or with your own.
+
+    `dim` is a number; or "all"; or a list or range, whose table `out` saves as .csv or .tex, and `plot` draws.
 
     >>> print(prop_4_7(law="exponential", dim=8, order=4, constant="24.000001").verdict)
     refuted

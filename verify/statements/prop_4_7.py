@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -19,14 +19,24 @@ from verify.inputs.source import Source
 from verify.maths import laws, tensors
 from verify.results import Cause, Document, Finding, Role, Verdict
 from verify.statements import examples
+from verify.statements.declaring import dimension_table
 from verify.statements.declaring.claims import Comparison, compare
-from verify.statements.declaring.laws import LawAndShape, LawStatement, TensorLaw, TensorLawOptions, tensor_laws
+from verify.statements.declaring.dimensions import EVERY, OWN_OPTIONS, Dimensions, EveryDimension
+from verify.statements.declaring.laws import (
+    DEFAULT_SIZE,
+    LawAndShape,
+    LawStatement,
+    TensorLaw,
+    TensorLawOptions,
+    tensor_laws,
+)
 
 EVERY_LIST = "every list within the tolerance"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Request(TensorLawOptions):
+    dim: Dimensions | None = None  # type: ignore[assignment]
     constant: Fraction | None = None
     tensor: Source | None = None
     seed: int = 0
@@ -91,6 +101,13 @@ class At(TensorLaw):
         own = "" if self.distribution.is_irrational else " with its own constant"
         return Finding(Verdict.PROVED, f"every symmetric tensor, and {self.covered}{own}")
 
+    def holds_with_papers(self) -> Finding:
+        found = self.holds_with_own(self.bound.paper_constant)
+        if found.verdict is Verdict.REFUTED and self.bound.written_power < self.dim:
+            scope = "C^d has too many digits to compare with the best constant"
+            return Finding(Verdict.UNDECIDED, scope, cause=Cause.OUT_OF_REACH)
+        return found
+
     def holds_with_given(self, constant: exact.fmpq) -> Finding:
         if self.boxed is None:
             return self.holds_with(constant)
@@ -130,7 +147,13 @@ class At(TensorLaw):
         return (self.boxed or self.bound).certificate(self.constant)
 
 
-def settings(request: Request) -> list[At]:
+def every_dimension(
+    distribution: laws.Distribution, order: int, constant: exact.fmpq | None, seed: int
+) -> EveryDimension:
+    return EveryDimension(distribution, order, constant, lambda dim: At(distribution, dim, order, constant, None, seed))
+
+
+def settings(request: Request) -> Sequence[At | EveryDimension]:
     tensor = None if request.tensor is None else inputs.read_tensor(request.tensor, request)
     if tensor is not None:
         if request.dim not in (None, tensor.dim) or request.order not in (None, tensor.order):
@@ -138,7 +161,12 @@ def settings(request: Request) -> list[At]:
         request = replace(request, dim=tensor.dim, order=tensor.order)
     constant = None if request.constant is None else exact.rational(request.constant)
     instances = tensor_laws(request, given=constant is not None)
-    if len(instances) > 1:
+    distribution, _, order = instances[0]
+    if request.dim == EVERY:
+        return [every_dimension(distribution, order, constant, request.seed)]
+    if isinstance(request.dim, tuple):
+        instances = [LawAndShape(distribution, dim, order) for dim in request.dim]
+    elif len(instances) > 1:
         # Among the default instances, one is in a high dimension.
         instances.append(LawAndShape(inputs.read_law("exponential"), dim=100, order=4))
     return [At(*instance, constant, tensor, request.seed) for instance in instances]
@@ -153,8 +181,11 @@ STATEMENT = paper = LawStatement(
     request=Request,
     settings=settings,
     certifies=True,
-    exact_only=("sharp",),
-    density_only=("eq_23", "eq_24", "eq_31_33", "eq_34", "eq_35"),
+    own_options=OWN_OPTIONS,
+    export=dimension_table.EXPORT,
+    exact_only=("sharp", "sharp_formula"),
+    rational_only=("sharp_formula",),
+    density_only=("eq_23", "eq_24", "eq_31_33", "eq_34", "eq_35", "sharp_formula"),
 )
 SAMPLES = "seeded tensors in at most 3 coordinates, entry by entry"
 
@@ -163,48 +194,61 @@ def papers_constant(request: Request) -> bool:
     return request.constant is None
 
 
+def shows_steps(request: Request) -> bool:
+    return papers_constant(request) and isinstance(request.dim, int | None)
+
+
+def in_listed_dimensions(request: Request) -> bool:
+    return papers_constant(request) and request.dim != EVERY
+
+
+def speaks_of_every_dimension(request: Request) -> bool:
+    """So does the audit, on the laws of its default instances."""
+    names_an_instance = request.has_law or request.dim or request.order or request.tensor is not None
+    return request.dim == EVERY or (papers_constant(request) and not names_an_instance)
+
+
+def may_have_formula(request: Request) -> bool:
+    return request.dim == EVERY and (request.order or DEFAULT_SIZE) <= limits.FORMULA_ORDER
+
+
 def given_constant(request: Request) -> bool:
     return request.constant is not None
 
 
 @paper.decided("E⟨T, X^⊗ℓ⟩² ≥ C^d·‖T‖².", role=Role.RESULT, when=papers_constant)
-def bound(at: At) -> Finding:
-    found = at.holds_with_own(at.bound.paper_constant)
-    if found.verdict is Verdict.REFUTED and at.bound.written_power < at.dim:
-        return Finding(
-            Verdict.UNDECIDED, "C^d has too many digits to compare with the best constant", cause=Cause.OUT_OF_REACH
-        )
-    return found
+def bound(at: At | EveryDimension) -> Finding:
+    return at.holds_with_papers()
 
 
 @paper.decided("E⟨T, X^⊗ℓ⟩² ≥ c·‖T‖² for the given c.", users_own=True, role=Role.RESULT, when=given_constant)
-def constant(at: At) -> Finding:
+def constant(at: At | EveryDimension) -> Finding:
     return at.holds_with_given(at.constant)
 
 
 @paper.checked(
-    "A sum of powers has the entries Σ λ_i·v_i(i_1)⋯v_i(i_ℓ).", SAMPLES, equations=(22, 25), when=papers_constant
+    "A sum of powers has the entries Σ λ_i·v_i(i_1)⋯v_i(i_ℓ).", SAMPLES, equations=(22, 25), when=shows_steps
 )
 def eq_22(at: At) -> Iterator[Comparison]:
     for s in at.samples:
         yield compare(s.dense == examples.dense.expand(s.tensor), **s.witness)
 
 
-@paper.checked("A measurement is Σ Θ_α·P_α(X).", SAMPLES, when=papers_constant)
+@paper.checked("A measurement is Σ Θ_α·P_α(X).", SAMPLES, when=shows_steps)
 def eq_23(at: At) -> Iterator[Comparison]:
     for s in at.samples:
         terms = (s.theta[a] / s.h[a] * c * tensors.monomial(s.x, b) for a in s.p for b, c in s.p[a].items())
         yield compare(sum(terms) == s.network(s.x), x=s.x, **s.witness)
 
 
-@paper.checked("The second moment is Σ Θ_α², at least the part with |α| = ℓ.", SAMPLES, when=papers_constant)
+@paper.checked("The second moment is Σ Θ_α², at least the part with |α| = ℓ.", SAMPLES, when=shows_steps)
 def eq_24(at: At) -> Iterator[Comparison]:
     for s in at.samples:
         squares = {alpha: theta**2 / s.h[alpha] for alpha, theta in s.theta.items()}
         yield compare(s.second_moment == sum(squares.values()) >= sum(squares[alpha] for alpha in s.top), **s.witness)
 
 
-@paper.checked("A measurement is Σ T_I·X_I.", SAMPLES, when=papers_constant)
+@paper.checked("A measurement is Σ T_I·X_I.", SAMPLES, when=shows_steps)
 def eq_26(at: At) -> Iterator[Comparison]:
     for s in at.samples:
         yield compare(s.network(s.x) == examples.dense.inner(s.dense, examples.dense.power(s.x, at.order)), **s.witness)
@@ -213,7 +257,7 @@ def eq_26(at: At) -> Iterator[Comparison]:
 @paper.checked(
     "T_I depends only on the counts β_I, which sum to ℓ.",
     SAMPLES,
-    when=papers_constant,
+    when=shows_steps,
     note="(27) lacks the braces of the set whose size it takes.",
 )
 def eq_27_28(at: At) -> Iterator[Comparison]:
@@ -223,14 +267,14 @@ def eq_27_28(at: At) -> Iterator[Comparison]:
             yield compare(sum(beta) == at.order and entry == s.T(beta), index=index, **s.witness)
 
 
-@paper.checked("N_α = ℓ!/∏ α_j! indices have β_I = α.", "every α in at most 3 coordinates", when=papers_constant)
+@paper.checked("N_α = ℓ!/∏ α_j! indices have β_I = α.", "every α in at most 3 coordinates", when=shows_steps)
 def eq_30(at: At) -> Iterator[Comparison]:
     s = at.samples[0]
     for alpha, count in Counter(tensors.exponent_of(index, s.dim) for index in s.dense).items():
         yield compare(count == tensors.multinomial(alpha), alpha=alpha)
 
 
-@paper.checked("Θ_α = N_α·T_α·∏ √(D_(α_j)/D_(α_j−1)) when |α| = ℓ.", SAMPLES, when=papers_constant)
+@paper.checked("Θ_α = N_α·T_α·∏ √(D_(α_j)/D_(α_j−1)) when |α| = ℓ.", SAMPLES, when=shows_steps)
 def eq_31_33(at: At) -> Iterator[Comparison]:
     for s in at.samples:
         for alpha in s.top:
@@ -239,7 +283,7 @@ def eq_31_33(at: At) -> Iterator[Comparison]:
 
 
 @paper.checked(
-    "The second moment is at least Σ N_α²·h_α·T_α², and that at least Ξ·Σ N_α²·T_α².", SAMPLES, when=papers_constant
+    "The second moment is at least Σ N_α²·h_α·T_α², and that at least Ξ·Σ N_α²·T_α².", SAMPLES, when=shows_steps
 )
 def eq_34(at: At) -> Iterator[Comparison]:
     for s in at.samples:
@@ -248,15 +292,13 @@ def eq_34(at: At) -> Iterator[Comparison]:
         yield compare(s.second_moment >= middle >= at.bound.paper_base**s.dim * sum(squares.values()), **s.witness)
 
 
-@paper.proved(
-    "C = min D_i/max(max D_i, 1) is positive, and at most each D_i/D_(i−1).", "every i ≤ ℓ", when=papers_constant
-)
+@paper.proved("C = min D_i/max(max D_i, 1) is positive, and at most each D_i/D_(i−1).", "every i ≤ ℓ", when=shows_steps)
 def eq_35(at: At) -> Iterator[Comparison]:
     D = [laws.hankel_determinant(at.family.moments, i) for i in range(at.order + 1)]
     yield compare(0 < min(D) / max(max(D), 1) == at.bound.paper_base <= min(at.family.norms), hankel=D)
 
 
-@paper.checked("‖T‖² = Σ N_α·T_α².", SAMPLES, when=papers_constant)
+@paper.checked("‖T‖² = Σ N_α·T_α².", SAMPLES, when=shows_steps)
 def frobenius_norm(at: At) -> Iterator[Comparison]:
     for s in at.samples:
         yield compare(examples.dense.inner(s.dense, s.dense) == s.tensor.norm_squared(), **s.witness)
@@ -265,7 +307,7 @@ def frobenius_norm(at: At) -> Iterator[Comparison]:
 @paper.decided(
     "E⟨T, X^⊗ℓ⟩² ≥ B·‖T‖² with B = min ℓ!·∏ h_p/p! over partitions of ℓ, which does not depend on d.",
     role=Role.EXTRA,
-    when=papers_constant,
+    when=in_listed_dimensions,
 )
 def dimension_free(at: At) -> Finding:
     return at.holds_with_own(at.bound.dimension_free_constant)
@@ -275,7 +317,7 @@ def dimension_free(at: At) -> Finding:
     "The best second-moment constant is found to 12 digits, or exactly.",
     "every symmetric tensor, and one that attains the upper end",
     role=Role.EXTRA,
-    when=papers_constant,
+    when=in_listed_dimensions,
 )
 def sharp(at: At) -> Iterator[Comparison]:
     least = at.bound.sharp
@@ -283,3 +325,22 @@ def sharp(at: At) -> Iterator[Comparison]:
     yield compare(least.lower <= attained.second_moment / attained.norm_squared <= least.upper, vector=least.vector)
     enclosure = at.boxed or least
     yield compare((enclosure.upper - enclosure.lower) * 10**12 <= enclosure.upper)
+
+
+@paper.decided(
+    "The best constant for every d at once is B, unless the law is centred and skew; then ℓ blocks give it.",
+    role=Role.EXTRA,
+    when=speaks_of_every_dimension,
+)
+def infimum(at: At | EveryDimension) -> Finding:
+    every = at if isinstance(at, EveryDimension) else every_dimension(at.distribution, at.order, None, at.seed)
+    return every.infimum_is_found()
+
+
+@paper.decided(
+    "From some d on, the best constant is the least positive root of one polynomial in x and d.",
+    role=Role.EXTRA,
+    when=may_have_formula,
+)
+def sharp_formula(at: EveryDimension) -> Finding:
+    return at.formula_is_found()

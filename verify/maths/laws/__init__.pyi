@@ -14,5 +14,9 @@ from .expectation import orthogonal_expansion as orthogonal_expansion
 from .expectation import product_norm as product_norm
 from .expectation import product_polynomial as product_polynomial
 from .expectation import second_moment as second_moment
+from .formula_in_d import SharpFormula as SharpFormula
+from .formula_in_d import sharp_formula as sharp_formula
+from .infimum import Infimum as Infimum
+from .infimum import find_infimum as find_infimum
 from .polynomials import OrthogonalFamily as OrthogonalFamily
 from .recurrence import FamilyInBalls as FamilyInBalls

@@ -128,7 +128,7 @@ class SecondMomentBound:
         }
         evidence = {
             "blocks": [
-                {"shape": block.shape, "congruence": _lower_triangle(proof)}
+                {"shape": block.shape, "congruence": lower_triangle(proof)}
                 for block, proof in zip(self.blocks, sharp.proofs)
             ],
             "witness": {"block": sharp.index, "vector": list(map(fmpq, sharp.vector))},
@@ -168,7 +168,7 @@ def _writable_power(base: fmpq, dim: int) -> int:
     return min(dim, most)
 
 
-def _lower_triangle(proof: Semidefinite) -> list[list[fmpz]]:
+def lower_triangle(proof: Semidefinite) -> list[list[fmpz]]:
     return [row[: i + 1] for i, row in enumerate(proof.congruence.tolist())]
 
 

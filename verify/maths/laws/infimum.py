@@ -13,22 +13,25 @@ from typing import NamedTuple
 from flint import arb, arb_mat, ctx, fmpq
 
 from verify.clock import checkpoint
+from verify.errors import InputError, quoted
 from verify.exact.balls import lower_end
 from verify.exact.rationals import binary_size, round_decimal
+from verify.maths.laws.base import BaseLaw
 from verify.maths.laws.bound import dimension_free, lower_triangle
 from verify.maths.laws.distributions import Distribution
-from verify.maths.laws.eigenvalues import NoneBelow, decide_lower_bound, least_eigenvalue
+from verify.maths.laws.eigenvalues import ROUNDING_DIGITS, SHARP_DIGITS, NoneBelow, decide_lower_bound, least_eigenvalue
 from verify.maths.laws.polynomials import family_while_positive
 from verify.maths.laws.supports import SupportBlock, covariances, support_blocks
 from verify.maths.tensors.indices import Alpha
 from verify.results import Document, certificate
 
-_BOUND_DIGITS = 16
-# For irrational moments κ is 10^−digits, with the first of these that separates the infimum from a given constant.
-_SPREAD_DIGITS = (22, 80, 320)
+# For irrational moments, κ has this many more digits than are shown; or a multiple, to decide a given constant.
+_SPARE_DIGITS = 6
+_NARROWINGS = (1, 4, 16)
 # The checker finds κ again in its own balls, so the stated one has room to spare.
 _ROOM = fmpq(101, 100)
 _SPARE_BITS = 128
+_DOUBLINGS = 9
 
 
 @dataclass(frozen=True)
@@ -98,20 +101,26 @@ def _rounded_centre(moments: list[fmpq], tolerance: fmpq) -> Centre:
     return _centre(moments, moments, spread, bits)
 
 
-def _irrational_centre(distribution: Distribution, order: int, digits: int) -> Centre:
+def _coarse(ball: arb, bits: int) -> fmpq:
+    if ball.contains(0):
+        return fmpq(0)
+    with ctx.workprec(bits):
+        return lower_end(ball)
+
+
+def _irrational_centre(law: BaseLaw, order: int, digits: int) -> Centre:
     spread = fmpq(1, 10**digits)
     bits = 4 * digits + 8 * order
-    while True:
+    for _ in range(_DOUBLINGS):
         checkpoint()
         with ctx.workprec(bits + _SPARE_BITS):
-            balls = distribution.law.ball_moments(2 * order, bits + _SPARE_BITS)
+            balls = law.ball_moments(2 * order, bits + _SPARE_BITS)
             # The centre is coarser than the balls, so that κ does not depend on how those were found.
-            with ctx.workprec(bits):
-                moments = [fmpq(0) if ball.contains(0) else lower_end(ball.mid()) for ball in balls]
-            moments[0] = fmpq(1)
+            moments = [fmpq(1), *(_coarse(ball, bits) for ball in balls[1:])]
             if 2 * _spread(moments, balls) <= spread:
                 return _centre(moments, balls, spread, bits + _SPARE_BITS)
         bits *= 2
+    raise InputError(f"too large: the moments of {quoted(law)} need more than {bits // 2:,} bits at this order")
 
 
 class Limit(NamedTuple):
@@ -123,14 +132,14 @@ class Limit(NamedTuple):
     terms: dict[Alpha, int] | None = None
 
 
-def _limit(centre: Centre, first_odd: int, separated_from: Sequence[fmpq]) -> Limit:
+def _limit(centre: Centre, first_odd: int, digits: int, separated_from: Sequence[fmpq]) -> Limit:
     """The bounds are narrowed until each of these numbers is at most the lower one, or above the upper one."""
     if centre.gives_b(first_odd):
         constant = dimension_free(centre.norms)
         return Limit(constant, constant)
     blocks = support_blocks(centre.moments, first_odd)
     pencils = [block.pencil for block in blocks]
-    least = least_eigenvalue(pencils)
+    least = least_eigenvalue(pencils, digits, seek_rational=centre.spread == 0)
     for constant in separated_from:
         if not least.lower < constant <= least.upper:
             continue
@@ -146,24 +155,24 @@ def _limit(centre: Centre, first_odd: int, separated_from: Sequence[fmpq]) -> Li
 class Infimum:
     """`lower` ≤ the infimum ≤ `upper`. They leave a given `constant` undecided only if the spread forces that."""
 
-    def __init__(self, centre: Centre, constant: fmpq | None) -> None:
+    def __init__(self, centre: Centre, constant: fmpq | None, digits: int) -> None:
         self.centre = centre
         self.constant = constant
         least = max(1 - centre.spread, fmpq(0)) ** centre.order
         most = (1 + centre.spread) ** centre.order
         at_centre = [] if constant is None or least == 0 else [constant / least, constant / most]
-        self._below = _limit(centre, centre.earliest_odd, at_centre)
+        self._below = _limit(centre, centre.earliest_odd, digits, at_centre)
         is_known = centre.earliest_odd == centre.latest_odd
-        self._above = self._below if is_known else _limit(centre, centre.latest_odd, at_centre)
+        self._above = self._below if is_known else _limit(centre, centre.latest_odd, digits, at_centre)
         self.lower = least * self._below.lower
         self.upper = most * self._above.upper
         if centre.spread:
-            self._shorten()
+            self._shorten(digits + ROUNDING_DIGITS)
 
-    def _shorten(self) -> None:
+    def _shorten(self, digits: int) -> None:
         """Round the bounds outwards, but not past the constant."""
-        lower = round_decimal(self.lower, _BOUND_DIGITS, up=False)
-        upper = round_decimal(self.upper, _BOUND_DIGITS, up=True)
+        lower = round_decimal(self.lower, digits, up=False)
+        upper = round_decimal(self.upper, digits, up=True)
         if self.constant is None or not lower < self.constant <= upper:
             self.lower, self.upper = lower, upper
 
@@ -203,11 +212,14 @@ class Infimum:
 
 def find_infimum(distribution: Distribution, order: int, constant: fmpq | None = None) -> Infimum:
     if distribution.law is not None and not distribution.law.is_rational:
-        for digits in _SPREAD_DIGITS:
-            found = Infimum(_irrational_centre(distribution, order, digits), constant)
+        digits = distribution.shown_digits
+        for multiple in _NARROWINGS:
+            centre = _irrational_centre(distribution.law, order, multiple * (digits + _SPARE_DIGITS))
+            found = Infimum(centre, constant, digits)
             if not found.leaves_open:
                 break
         return found
     moments = distribution.moments(2 * order)
     tolerance = distribution.tolerance(2 * order)
-    return Infimum(_rounded_centre(moments, tolerance) if tolerance else _centre(moments, moments, fmpq(0)), constant)
+    centre = _rounded_centre(moments, tolerance) if tolerance else _centre(moments, moments, fmpq(0))
+    return Infimum(centre, constant, max(distribution.digits or 0, SHARP_DIGITS))

@@ -11,7 +11,7 @@ from verify import exact, limits
 from verify.commands.registry.options import OPTIONS, TABLE_FORMATS, Option, one_of, whole_numbers
 from verify.maths import laws
 from verify.results import Cause, Document, Finding, Verdict
-from verify.statements.declaring.laws import LawSetting, UndecidedSettingError
+from verify.statements.declaring.laws import LawSetting
 
 EVERY = "all"
 Dimensions = int | tuple[int, ...] | Literal["all"]
@@ -50,8 +50,6 @@ class InOneDimension(Protocol):
 
     def values(self) -> Document: ...
 
-    def notes(self) -> list[str]: ...
-
 
 @dataclass
 class EveryDimension(LawSetting):
@@ -62,11 +60,12 @@ class EveryDimension(LawSetting):
     in_dimension: Callable[[int], InOneDimension]
 
     def __post_init__(self) -> None:
-        try:
-            self._first = self.in_dimension(1)
-        except UndecidedSettingError as error:
-            error.setting = self
-            raise
+        limits.require_at_most(self.order, limits.SECOND_MOMENT_ORDER, "the order")
+        _ = self.family  # refuses moments that no law has, or whose rounding leaves that open
+
+    @cached_property
+    def _first(self) -> InOneDimension:
+        return self.in_dimension(1)
 
     @property
     def instance(self) -> Document:
@@ -76,7 +75,8 @@ class EveryDimension(LawSetting):
     @property
     def label(self) -> str:
         """The bounds hold for the law itself, so no centre is named."""
-        return Setting.label.fget(self).replace(f", d={EVERY}", "")
+        given = "" if self.constant is None else f", constant {self.constant}"
+        return f"{self.distribution.law or 'the given moments'}, order {self.order}{given}"
 
     @property
     def top_degree(self) -> int:
@@ -120,7 +120,9 @@ class EveryDimension(LawSetting):
         for dim in _WITNESS_DIMENSIONS:
             found = self.in_dimension(dim).holds_with_given(constant)
             if found.verdict is Verdict.REFUTED:
-                return replace(found, scope=f"{found.scope}, in d={dim:,}", witness={"dim": dim} | (found.witness or {}))
+                return replace(
+                    found, scope=f"{found.scope}, in d={dim:,}", witness={"dim": dim} | (found.witness or {})
+                )
         return self._open("the given constant is above the best one for every d, but no tensor was found to break it")
 
     def infimum_is_found(self) -> Finding:
@@ -154,9 +156,6 @@ class EveryDimension(LawSetting):
         if self.formula is not None:
             values |= {"sharp_polynomial": str(self.formula), "sharp_polynomial_from": self.formula.start}
         return values | self.tolerance
-
-    def notes(self) -> list[str]:
-        return self._first.notes() if hasattr(self, "_first") else super().notes()
 
     def certificate(self) -> Document | None:
         return self.infimum.certificate(self.distribution) if self.infimum.centre.spread < 1 else None

@@ -24,6 +24,8 @@ DEFAULT_LAWS = {
     "beta(2,3)": (4, 2),
     "normal(1,2)": (2, 3),
 }
+# The dimension and the order of an instance that leaves them open.
+DEFAULT_SIZE = 3
 ROUNDED = (
     "The moments are taken as rounded. Values hold for every list within the tolerance, those with an exponent to "
     "within one unit in the last digit. --tolerance 0 takes every digit of the moments as exact."
@@ -146,11 +148,12 @@ class UndecidedSettingError(Exception):
 @dataclass(kw_only=True)
 class LawStatement(Statement):
     """A statement about a law. The claims named in `exact_only` are not made of rounded moments, and those
-    in `density_only` are not made of a law with too few values.
+    in `density_only` are not made of a law with too few values, nor those in `rational_only` of irrational moments.
     """
 
     exact_only: tuple[str, ...] = ()
     density_only: tuple[str, ...] = ()
+    rational_only: tuple[str, ...] = ()
 
     @cached_property
     def command(self) -> Command:
@@ -163,10 +166,12 @@ class LawStatement(Statement):
             claims = self.claims
             if any(isinstance(at, LawSetting) and at.value_count is not None for at in settings):
                 claims = [claim for claim in claims if claim.id not in self.density_only]
+            if any(isinstance(at, LawSetting) and at.distribution.is_irrational for at in settings):
+                claims = [claim for claim in claims if claim.id not in self.rational_only]
             result = Statement.audit(replace(self, settings=lambda _: settings, claims=claims), request)
         except UndecidedSettingError as error:
             result = self._undecided(request, error.setting, Finding(Verdict.UNDECIDED, str(error), cause=error.cause))
-        if "tolerance" not in result.values:
+        if not any("tolerance" in values for values in (result.values, *(at["values"] for at in result.instances))):
             return result
         return replace(result, claims=tuple(claim for claim in result.claims if claim.id not in self.exact_only))
 
@@ -199,5 +204,5 @@ class LawAndShape(NamedTuple):
 def tensor_laws(request: TensorLawOptions, *, given: bool = False) -> list[LawAndShape]:
     """The one instance that the options give, or else the default ones. `given` says that another option names one."""
     if given or request.has_law or request.dim or request.order:
-        return [LawAndShape(request.distribution(), request.dim or 3, request.order or 3)]
+        return [LawAndShape(request.distribution(), request.dim or DEFAULT_SIZE, request.order or DEFAULT_SIZE)]
     return [LawAndShape(inputs.read_law(law), dim, order) for law, (dim, order) in DEFAULT_LAWS.items()]
