@@ -151,6 +151,16 @@ def test_rounded_moments_enclose_the_infimum_of_the_corners():
     assert (wide.verdict, wide.cause, wide.instance["dim"]) == ("undecided", "rounding", "all")
 
 
+def test_a_mean_that_is_rounding_error_refutes_nothing():
+    moments = [float(moment) for moment in oracles.law_moments({"law": SKEW}, 6)]
+    moments[1] = 2.7755575615628914e-17
+    centred = every(3, law=SKEW)
+    assert every(3, moments=moments, constant=2 * centred.exact("dimension_free_constant")).verdict == "undecided"
+    result = every(3, moments=moments)
+    assert result.exact("sharp_upper") >= centred.exact("sharp_lower")
+    assert_accepted(result)
+
+
 def test_signs_have_no_positive_constant():
     assert bounds(every(2, law="rademacher")) == (0, 0)
     result = every(2, law="rademacher", constant="1e-9")

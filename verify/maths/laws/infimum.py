@@ -93,12 +93,19 @@ def _spread(moments: list[fmpq], balls: list[arb]) -> fmpq:
 
 
 def _rounded_centre(moments: list[fmpq], tolerance: fmpq) -> Centre:
-    """The tolerance is relative, so every list has its zeros where the written one has."""
+    """The tolerance is relative, so every list has its zeros where the written one has.
+
+    An odd moment that is below the tolerance on the scale of its neighbours may be the rounding error of a zero. The
+    infimum jumps there, so the bounds allow for both.
+    """
     bits = 2 * _SPARE_BITS - binary_size(tolerance)
     with ctx.workprec(bits):
         balls = [arb(1)] + [moment * arb(1, tolerance) for moment in moments[1:]]
         spread = round_decimal(_spread(moments, balls) * _ROOM, 3, up=True)
-    return _centre(moments, moments, spread, bits)
+    centre = _centre(moments, moments, spread, bits)
+    odd = range(1, centre.order + 1, 2)
+    clear = (n for n in odd if moments[n] ** 2 > tolerance**2 * moments[n - 1] * moments[n + 1])
+    return replace(centre, latest_odd=next(clear, centre.order + 1))
 
 
 def _coarse(ball: arb, bits: int) -> fmpq:
