@@ -62,7 +62,8 @@ def test_a_broken_lemma_is_in_the_affected_by_of_all_that_depend_on_it(monkeypat
 
 
 def test_a_refuted_extra_claim_fails_the_run_but_not_the_statement(monkeypatch):
-    monkeypatch.setattr(statements.find_statement("prop_4_7").claims[-1], "evaluate", lambda at: [compare(False)])
+    (sharp,) = (claim for claim in statements.find_statement("prop_4_7").claims if claim.id == "sharp")
+    monkeypatch.setattr(sharp, "evaluate", lambda at: [compare(False)])
     result = verify.prop_4_7(dim=2)
     assert (result.verdict, verify.exit_code([result])) == ("proved", 1)
 

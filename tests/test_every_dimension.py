@@ -117,6 +117,14 @@ def test_an_irrational_law(law):
         assert_accepted(decided)
 
 
+@pytest.mark.parametrize("law", ["weibull(2)", SKEW])
+def test_more_digits_on_request(law):
+    result = every(4, law=law, digits=40)
+    lower, upper = bounds(result)
+    assert upper - lower <= upper / 10**40
+    assert_accepted(result)
+
+
 def test_a_constant_that_an_irrational_infimum_may_equal_is_undecided():
     """At order 1 the infimum is the variance, 1 − π/4 times the squared scale."""
     assert every(1, law="weibull(2,1/sqrt(1-pi/4))", constant=1).verdict == "undecided"

@@ -19,6 +19,7 @@ from typing import Any, Literal, ParamSpec, Protocol, SupportsFloat, SupportsInd
 from verify import statements
 from verify.audit import cases, certificates, paper, single, sweeps
 from verify.commands import registry
+from verify.commands.registry.digits import DIGITS_OPTION
 from verify.commands.registry.options import OPTIONS, OUTPUTS, flag, read_option
 from verify.errors import InputError
 from verify.inputs.source import Labelled
@@ -95,7 +96,7 @@ def _public(function: Callable[Keywords, Returned]) -> Callable[Keywords, Return
 
     code = function.__code__
     keywords = code.co_varnames[code.co_argcount : code.co_argcount + code.co_kwonlyargcount]
-    described = OPTIONS | OUTPUTS
+    described = OPTIONS | OUTPUTS | DIGITS_OPTION
     lines = [f"\n        {name}: {_with_keywords(described[name].help)}" for name in keywords]
     if lines:
         call.__doc__ = f"{(function.__doc__ or '').rstrip()}\n\n    Keywords:{''.join(lines)}\n"
@@ -153,6 +154,7 @@ def statement(
     risk: Number | None = None,
     constant: Number | None = None,
     tensor: Table | None = None,
+    digits: Integer | None = None,
     seed: Integer | None = None,
     as_printed: bool = False,
     formal: bool = False,
@@ -187,6 +189,7 @@ def prop_4_7(
     order: Integer | None = None,
     constant: Number | None = None,
     tensor: Table | None = None,
+    digits: Integer | None = None,
     seed: Integer = 0,
     as_printed: bool = False,
     formal: bool = False,

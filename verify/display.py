@@ -41,10 +41,11 @@ def first_few(entries: list[Any]) -> list[Any]:
 
 def _show_rational(text: str, nested: bool) -> str:
     approximate = f"≈ {to_decimal(text, 6):g}"
+    is_decimal = re.fullmatch(r"-?[0-9]{11,30}/[0-9]{1,41}", text) and 10**40 % int(text.split("/")[1]) == 0
+    if is_decimal and (len(text) <= SHORT or not nested):
+        return f"{to_decimal(text, 60):g}"  # a long terminating decimal, such as an end of an enclosure
     if len(text) > SHORT:
         return approximate if nested else f"{approximate} ({len(text):,} characters exactly)"
-    if re.fullmatch(r"-?[0-9]{11,}/[0-9]+", text) and 10**40 % int(text.split("/")[1]) == 0:
-        return f"{to_decimal(text, 60):g}"  # a long terminating decimal, such as an end of an enclosure
     return text if nested or "/" not in text else f"{text} {approximate}"
 
 

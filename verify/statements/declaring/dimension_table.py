@@ -10,7 +10,7 @@ from verify.results import Result
 from verify.values import RATIONAL_TEXT, to_decimal
 
 COLUMNS = ("dim", "sharp_lower", "sharp_upper", "paper_constant", "dimension_free_constant")
-HEADINGS = ("d", "sharp, at least", "sharp, at most", "C^d", "B")
+HEADINGS = ("d", "sharp ≥", "sharp ≤", "C^d", "B")
 _LATEX_HEADINGS = ("$d$", "sharp, at least", "sharp, at most", "$C^d$", "$B$")
 _LATEX_MARK = "% The constants of Proposition 4.7"
 _OUTWARDS = {"sharp_lower": ROUND_FLOOR, "sharp_upper": ROUND_CEILING}
