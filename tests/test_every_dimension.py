@@ -192,6 +192,18 @@ def test_the_formula_gives_the_sharp_constant_of_each_dimension(law, order):
     assert start == 2 * order or not agrees(start - 1)
 
 
+def test_long_moments_have_a_verdict_and_no_formula():
+    result = every(4, law="uniform(1e-40,1)")
+    assert (result.verdict, result.claim("sharp_formula").verdict) == ("proved", "undecided")
+    assert "sharp_polynomial" not in result.values
+
+
+def test_a_density_has_the_infimum_of_its_named_law():
+    result = every(4, density="exp(-x^4)")
+    assert float(bounds(result)[0]) == pytest.approx(float(bounds(every(4, law="gennormal(4)"))[0]), rel=1e-14)
+    assert_accepted(result)
+
+
 def test_the_formula_waits_for_the_last_crossing():
     """1/2 is the least root, except where 1/2 + ((d − 5000)² − 10)/10^9 is lower."""
     level = [[fmpq(-1, 2)], [fmpq(1)]]

@@ -14,7 +14,7 @@ from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx
 
 from verify.clock import checkpoint
 from verify.exact.pencil import Pencil
-from verify.exact.rationals import cleared
+from verify.exact.rationals import cleared, primitive
 from verify.maths.laws import univariate
 from verify.maths.laws.blocks import symmetry_blocks
 from verify.maths.laws.diagrams import diagrams
@@ -28,6 +28,8 @@ _HALVINGS = 600
 # The factor that has the least root here is the first to be tried.
 _FIRST_GUESS = 1000
 _TRIES = 8
+# The operations on bits that may be spent on lowering the first d of a formula that is proved already.
+_DESCENT_WORK = 10**10
 
 
 @dataclass(frozen=True)
@@ -128,22 +130,37 @@ def _holder(factors: Sequence[Bivariate], dim: int) -> int | None:
     return None
 
 
-def _resultant(left: Bivariate, right: Bivariate) -> Coefficients:
-    """With respect to x, as a polynomial in d."""
+def _resultant(left: Bivariate, right: Bivariate) -> list[int]:
+    """With respect to x, as a polynomial in d. Only its roots matter, and integers are shifted with no gcd."""
     checkpoint()
     degree = (len(left) - 1) * _degree_in_d(right) + (len(right) - 1) * _degree_in_d(left)
-    return univariate.interpolate([univariate.resultant(_at(left, dim), _at(right, dim)) for dim in range(degree + 1)])
+    values = [univariate.resultant(_at(left, dim), _at(right, dim)) for dim in range(degree + 1)]
+    return primitive(univariate.interpolate(values))
 
 
-def _start(factors: Sequence[Bivariate], holder: int, crossings: list[Coefficients], low: int, high: int) -> int:
-    """The least d ≥ `low` from which `holder` has the least root at every integer below `high`."""
-    if high - low > 1:
-        crossings = [crossing for crossing in crossings if not univariate.no_root_between(crossing, low, high - 1)]
-    if high - low <= 1 or not crossings:
-        return low if _holder(factors, low) == holder else high
-    middle = (low + high) // 2
-    start = _start(factors, holder, crossings, middle, high)
-    return start if start > middle else _start(factors, holder, crossings, low, middle)
+def _start(factors: Sequence[Bivariate], holder: int, crossings: list[list[int]], first: int, start: int) -> int:
+    """`holder` has the least root from `start` on. That is lowered towards `first`, as far as the work allows."""
+    work = 0
+    # Each entry is the lower end of a range that ends at the next entry, or for the last one at `start`.
+    waiting = [(first, crossings)] if first < start else []
+    while waiting and work < _DESCENT_WORK:
+        low, near = waiting.pop()
+        work += sum(len(crossing) ** 2 * _bits(crossing, start) for crossing in near)
+        if start - low > 1:
+            near = [crossing for crossing in near if not univariate.no_root_between(crossing, low, start - 1)]
+        if start - low > 1 and near:
+            middle = math.isqrt(low * start) if start > 4 * low else (low + start) // 2
+            waiting += [(low, near), (middle, near)]
+        elif _holder(factors, low) == holder:
+            start = low
+        else:
+            break
+    return start
+
+
+def _bits(polynomial: list[int], point: int) -> int:
+    """About the size of the coefficients after a shift by this much."""
+    return max(map(int.bit_length, polynomial)) + len(polynomial) * point.bit_length()
 
 
 def sharp_formula(moments: Sequence[fmpq], order: int) -> SharpFormula | None:
@@ -171,7 +188,7 @@ def least_factor(factors: Sequence[Bivariate], first: int) -> SharpFormula | Non
         for crossing in crossings:
             while not univariate.no_root_from(crossing, dim):
                 checkpoint()
-                dim *= 4
+                dim *= 2 + math.isqrt(dim)
         if _holder(factors, dim) == holder:
             return SharpFormula(factors[holder], _start(factors, holder, crossings, first, dim))
     return None

@@ -89,7 +89,9 @@ class EveryDimension(LawSetting):
     @property
     def has_formula(self) -> bool:
         is_exact = not (self.distribution.is_irrational or self.tolerance)
-        return is_exact and self.value_count is None and self.order <= limits.FORMULA_ORDER
+        if not is_exact or self.value_count is not None or self.order > limits.FORMULA_ORDER:
+            return False
+        return max(moment.height_bits() for moment in self.family.moments) <= limits.FORMULA_MOMENT_BITS
 
     @cached_property
     def formula(self) -> laws.SharpFormula | None:
@@ -139,6 +141,9 @@ class EveryDimension(LawSetting):
         return Finding(Verdict.PROVED, f"{self._covered}: {which}")
 
     def formula_is_found(self) -> Finding:
+        if not self.has_formula:
+            scope = f"a formula is sought only for moments of up to {limits.FORMULA_MOMENT_BITS:,} bits"
+            return Finding(Verdict.UNDECIDED, scope, cause=Cause.OUT_OF_REACH)
         formula = self.formula
         if formula is None:
             return self._open("no one factor is shown to have the least root")
