@@ -29,7 +29,7 @@ _HALVINGS = 600
 _FIRST_GUESS = 1000
 _TRIES = 8
 # The operations on bits that may be spent on lowering the first d of a formula that is proved already.
-_DESCENT_WORK = 10**10
+_DESCENT_WORK = 2 * 10**10
 
 
 @dataclass(frozen=True)
