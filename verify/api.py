@@ -14,12 +14,12 @@ from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial, wraps
-from pathlib import Path
 from typing import Any, Literal, ParamSpec, Protocol, SupportsFloat, SupportsIndex, TypeVar
 
 from verify import statements
 from verify.audit import cases, certificates, paper, single, sweeps
 from verify.commands import registry
+from verify.commands.registry.digits import DIGITS_OPTION
 from verify.commands.registry.options import OPTIONS, OUTPUTS, flag, read_option
 from verify.errors import InputError
 from verify.inputs.source import Labelled
@@ -103,7 +103,7 @@ def _public(function: Callable[Keywords, Returned]) -> Callable[Keywords, Return
 
     code = function.__code__
     keywords = code.co_varnames[code.co_argcount : code.co_argcount + code.co_kwonlyargcount]
-    described = OPTIONS | OUTPUTS
+    described = OPTIONS | OUTPUTS | DIGITS_OPTION
     lines = [f"\n        {name}: {_with_keywords(described[name].help)}" for name in keywords]
     if lines:
         call.__doc__ = f"{(function.__doc__ or '').rstrip()}\n\n    Keywords:{''.join(lines)}\n"
@@ -118,13 +118,16 @@ def run_command(
     timeout: Number | None = None,
     certificate: PathLike | bool | None = None,
     out: PathLike | None = None,
+    plot: PathLike | None = None,
     as_printed: bool | None = None,
     formal: bool | None = None,
     **options: object,
 ) -> Result:
     """Run any statement or question by name, with the options that it declares. A table is given as `file`."""
+    from verify.render import plots
+
     seconds = read_option("timeout", timeout)
-    outputs = single.Outputs(certificate, out)
+    outputs = single.Outputs(certificate, out, None if plot is None else single.Plot(plot, plots.table_plot))
     return single.run_command(
         _runner(timeout),
         name,
@@ -150,7 +153,7 @@ def statement(
     density: str | None = None,
     support: Support | None = None,
     moments: Table | None = None,
-    dim: Integer | None = None,
+    dim: Sizes | None = None,
     order: Integer | None = None,
     rank: Integer | None = None,
     samples: Integer | None = None,
@@ -160,6 +163,7 @@ def statement(
     risk: Number | None = None,
     constant: Number | None = None,
     tensor: Table | None = None,
+    digits: Integer | None = None,
     seed: Integer | None = None,
     as_printed: bool = False,
     formal: bool = False,
@@ -171,6 +175,8 @@ def statement(
     sheet: Column | None = None,
     decimal: DecimalMark | None = None,
     floats: Floats | None = None,
+    out: PathLike | None = None,
+    plot: PathLike | None = None,
     certificate: PathLike | bool = False,
     timeout: Number | None = None,
 ) -> Result:
@@ -190,10 +196,11 @@ def prop_4_7(
     density: str | None = None,
     support: Support | None = None,
     moments: Table | None = None,
-    dim: Integer | None = None,
+    dim: Sizes | None = None,
     order: Integer | None = None,
     constant: Number | None = None,
     tensor: Table | None = None,
+    digits: Integer | None = None,
     seed: Integer = 0,
     as_printed: bool = False,
     formal: bool = False,
@@ -205,10 +212,14 @@ def prop_4_7(
     sheet: Column | None = None,
     decimal: DecimalMark | None = None,
     floats: Floats | None = None,
+    out: PathLike | None = None,
+    plot: PathLike | None = None,
     certificate: PathLike | bool = False,
     timeout: Number | None = None,
 ) -> Result:
     """Prove the second-moment bound for every tensor, with the paper's constant or with your own.
+
+    `dim` is a number; or "all"; or a list or range, whose table `out` saves as .csv or .tex, and `plot` draws.
 
     >>> print(prop_4_7(law="exponential", dim=8, order=4, constant="24.000001").verdict)
     refuted
@@ -539,8 +550,7 @@ def sweep(
     grid = sweeps.read_grid(
         kind, sizes, {"trials": trials, "seed": seed, "law": law, "noise": noise, "timeout": timeout}
     )
-    if plot is not None and Path(plot).suffix.lower() not in files.PLOT.suffixes:
-        raise InputError("--plot: the file's name must end in .png, .svg or .pdf")
+    file_format = "" if plot is None else files.plot_format(plot)
     if scheduler is not None and jobs is not None:
         raise InputError("--jobs is for the local cores; a cluster has its own workers")
     local = Runner(isolated=True, jobs=read_option("jobs", jobs))
@@ -548,7 +558,7 @@ def sweep(
         make_calls = local.outcomes if scheduler is None else partial(cluster.outcomes, scheduler)
         result = sweeps.run_sweep(grid, make_calls, out)
         if plot is not None and result.values["cells"]:
-            draw = partial(plots.sweep_plot, file_format=Path(plot).suffix.lower()[1:])
+            draw = partial(plots.sweep_plot, file_format=file_format)
             (picture,) = local.values([Call(draw, result, None)])
             files.write_whole(plot, picture)
     return result
