@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from verify.commands.registry import Command
 from verify.commands.registry.digits import DIGITS_OPTION, LawAndDigits
@@ -33,7 +33,7 @@ class Answer:
     values: Document
     degree: int
     claim: Callable[[], Document]
-    evidence: Document = field(default_factory=dict)
+    evidence: Callable[[], Document] = dict
 
 
 def run(request: Request) -> Result:
@@ -51,7 +51,7 @@ def run(request: Request) -> Result:
 
     def certify() -> Document:
         instance = distribution.certified(2 * answer.degree) | {"degree": answer.degree}
-        return certificate("polys", instance, answer.claim(), answer.evidence)
+        return certificate("polys", instance, answer.claim(), answer.evidence())
 
     says = "The polynomials P_n = p_n/√h_n are orthonormal, and h_n = D_n/D_(n−1)."
     return Result(
@@ -102,7 +102,7 @@ def _in_balls(distribution: laws.Distribution, degree: int) -> Answer:
         "certain_digits": family.digits,
     }
     scope = f"{family.digits} certain digits for every degree up to {degree}, at {distribution.law}"
-    return Answer(Finding(Verdict.PROVED, scope), values, degree, family.certified, {"bits": family.bits})
+    return Answer(Finding(Verdict.PROVED, scope), values, degree, family.certified, lambda: {"bits": family.bits})
 
 
 def _to_certain_digits(family: laws.FamilyInBox) -> Answer:

@@ -1,4 +1,4 @@
-"""The orthogonal polynomials of a law with irrational moments, by Chebyshev's algorithm in balls.
+"""The orthogonal polynomials of a law with irrational moments, by Chebyshev's algorithm in integers or in balls.
 
 The precision is raised until the recurrence has the digits that are asked for. The coefficients of the p_n follow from
 it, and are computed only when they are read. proofs/prop_5_1.md has the argument.
@@ -8,7 +8,7 @@ import math
 from functools import cached_property
 from itertools import accumulate
 from operator import mul
-from typing import Any, NamedTuple
+from typing import Any
 
 from flint import arb, arb_poly, ctx, fmpz
 
@@ -17,20 +17,17 @@ from verify.exact.digits import Digits
 from verify.exact.significant import bits_for, has_digits, leading_place, rounded, text_to
 from verify.maths.laws.base import BaseLaw
 from verify.maths.laws.certain import polynomial_formula
+from verify.maths.laws.fixed_point import Recurrence, chebyshev_in_integers
 from verify.maths.laws.irrational import require_precision
 
 # Beyond the digits that are shown, for what the coefficients of the p_n lose to cancellation.
 _SPARE_BITS = 40
 # A step rounds this many bits below the radius that it starts from.
 _GUARD_BITS = 24
-
-
-class Recurrence(NamedTuple):
-    """p_(n+1) = (x − a[n])·p_n − b[n]·p_(n−1), and norms[n] = E[p_n²] > 0, as far as the balls could go."""
-
-    a: list[arb]
-    b: list[arb]
-    norms: list[arb]
+# Below this degree balls lose too few bits for integers to gain anything.
+_INTEGERS_FROM_DEGREE = 50
+# At degree 100 the bound on the integers' rounding takes 4.6 for the half-normal law and 5.3 for uniform(0,pi).
+_INTEGER_BITS_A_DEGREE = 5.5
 
 
 def chebyshev(moments: list[arb], bits: int) -> Recurrence:
@@ -72,47 +69,66 @@ def _expected_loss(degree: int, *, is_symmetric: bool) -> int:
 
 
 class FamilyInBalls:
-    """p_0, …, p_degree of a law, with every value written to `digits` digits. `bits` is the precision that did it."""
+    """p_0, …, p_degree of a law, with every value written to `digits` digits."""
 
     def __init__(self, law: BaseLaw, degree: int, digits: int) -> None:
         self.degree = degree
         self.digits = digits
         self._law = law
         self._wanted = bits_for(digits) + _SPARE_BITS
-        self.bits = self._wanted + _expected_loss(degree, is_symmetric=law.is_symmetric is True)
+        self._first_bits = self._wanted + _expected_loss(degree, is_symmetric=law.is_symmetric is True)
+        # Nothing is answered whose certificate is plainly past the limit.
+        require_precision(self._first_bits)
+        self.recurrence = self._in_integers() or self._in_balls[0]
+
+    @property
+    def bits(self) -> int:
+        """A precision at which balls give the digits, which is how the checker finds them."""
+        return self._in_balls[1]
+
+    def _in_integers(self) -> Recurrence | None:
+        """None where the digits are not reached, as for a heavy tail, whose moments no one scale brings to one size."""
+        # With every a_n exactly 0, balls lose little and do half of the work.
+        if self.degree < _INTEGERS_FROM_DEGREE or self._law.is_symmetric:
+            return None
+        bits = self._wanted + math.ceil(_INTEGER_BITS_A_DEGREE * self.degree)
+        recurrence = chebyshev_in_integers(self._moments(bits), bits)
+        return recurrence if self._degree_reached(recurrence) == self.degree else None
+
+    @cached_property
+    def _in_balls(self) -> tuple[Recurrence, int]:
+        bits = self._first_bits
         while True:
-            self.recurrence = self._recurrence_at(self.bits)
-            reached = self._degree_reached()
-            if reached == degree:
-                break
+            recurrence = self._recurrence_at(bits)
+            reached = self._degree_reached(recurrence)
+            if reached == self.degree:
+                return recurrence, bits
             # The loss grows a little faster than the degree. A poor guess is at most quadrupled.
-            growth = min(1.25 * degree / max(reached, 1), 4)
-            self.bits = int(self.bits * growth)
+            growth = min(1.25 * self.degree / max(reached, 1), 4)
+            bits = int(bits * growth)
+
+    def _moments(self, bits: int) -> list[arb]:
+        require_precision(bits)
+        return self._law.ball_moments(2 * self.degree, bits)
 
     def _recurrence_at(self, bits: int) -> Recurrence:
-        require_precision(bits)
-        moments = self._law.ball_moments(2 * self.degree, bits)
-        moments = [arb(1), *moments[1:]]
-        if self._law.is_symmetric:
-            moments[1::2] = [arb(0)] * self.degree
-        return chebyshev(moments, bits)
+        return chebyshev(self._moments(bits), bits)
 
-    def _degree_reached(self) -> int:
+    def _degree_reached(self, recurrence: Recurrence) -> int:
         """The highest degree up to which the balls are narrow enough."""
-        a, _, norms = self.recurrence
+        a, _, norms = recurrence
         for n, centre in enumerate(a):
-            is_narrow = centre.rel_accuracy_bits() >= self._wanted or self._is_negligible(centre)
+            is_narrow = centre.rel_accuracy_bits() >= self._wanted or self._is_negligible(centre, norms[1])
             if not is_narrow or norms[n + 1].rel_accuracy_bits() < self._wanted:
                 return n
         return len(a)
 
-    @property
-    def _zero(self) -> Digits:
+    def _zero(self, variance: arb) -> Digits:
         """How an a_n is written that has no digits of its own: as zero, far below the law's standard deviation."""
-        return Digits(fmpz(0), leading_place(self.recurrence.norms[1]) // 2 - self.digits)
+        return Digits(fmpz(0), leading_place(variance) // 2 - self.digits)
 
-    def _is_negligible(self, centre: arb) -> bool:
-        return bool(centre.contains(0) and 1024 * abs(centre) < arb(10) ** self._zero.place)
+    def _is_negligible(self, centre: arb, variance: arb) -> bool:
+        return bool(centre.contains(0) and 1024 * abs(centre) < arb(10) ** self._zero(variance).place)
 
     @cached_property
     def hankel(self) -> list[arb]:
@@ -127,7 +143,7 @@ class FamilyInBalls:
         return "0" if centre.is_zero() else self._with_exponent(centre)
 
     def _with_exponent(self, value: arb) -> str:
-        return str(self._zero if value.contains(0) else rounded(value, self.digits))
+        return str(self._zero(self.recurrence.norms[1]) if value.contains(0) else rounded(value, self.digits))
 
     @cached_property
     def _monic(self) -> "_Monic":
