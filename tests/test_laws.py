@@ -333,3 +333,7 @@ def test_the_checker_rejects_what_is_no_law(law, cause, monkeypatch):
     monkeypatch.setattr(checker_laws.limits, "DENSITY_CELLS", 200)
     with pytest.raises(RejectedError, match=cause):
         checker_laws.moment_balls(law, 2, 30)
+
+
+def test_a_result_says_when_its_density_was_put_in_abs():
+    assert any("abs(" in note for note in verify.polys(density="sin(x)", support="0,pi", degree=1).notes)

@@ -235,6 +235,7 @@ def polys(
     support: Support | None = None,
     moments: Table | None = None,
     degree: Integer = 4,
+    digits: Integer | None = None,
     tolerance: Number | None = None,
     header: bool | None = None,
     skip: Integer | None = None,

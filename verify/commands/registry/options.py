@@ -169,7 +169,7 @@ OPTIONS = {
     ),
     "trials": Option(whole_number(1, limits.SWEEP_TRIALS), "N", "how many random instances at each size"),
     "basis": Option(switch, None, "also give a basis of the kernel, as tensors"),
-    "risk": Option(positive, "R", "the risk to reach: M in Theorem 2.3, the error probability δ in Theorem 2.5"),
+    "risk": Option(positive, "R", "M in Theorem 2.3; the chance of an error in Theorem 2.5 (δ) and in samples"),
     "constant": Option(rational, "C", "decide the bound with this constant in place of the paper's"),
     "tensor": Option(as_source, "FILE", "show both sides for this tensor (rows α_1 … α_d, value; or a JSON witness)"),
     "seed": Option(whole_number(0, 2**63), "N", "the seed of every random choice"),

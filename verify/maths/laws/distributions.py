@@ -14,6 +14,8 @@ from verify.maths.laws.irrational import DEFAULT_DIGITS, family_around
 from verify.maths.laws.polynomials import OrthogonalFamily, orthogonal_family
 from verify.maths.laws.recurrence import FamilyInBalls
 
+_NOT_NEEDED = "What is computed here does not need it."
+
 
 def few_values(count: int) -> str:
     values = "1 value" if count == 1 else f"{count:,} values"
@@ -107,9 +109,10 @@ class Distribution:
 
     def notes(self) -> list[str]:
         if self.law is None:
-            return ["Moments alone do not tell whether a law is log-concave. What is computed here does not need it."]
+            return [f"Moments alone do not tell whether a law is log-concave. {_NOT_NEEDED}"]
+        notes = list(self.law.notes)
         if self.law.is_log_concave is None:
-            return [f"It was not determined whether {self.law} is log-concave. What is computed here does not need it."]
-        if not self.law.is_log_concave:
-            return [f"{self.law} is not log-concave, as the paper assumes. What is computed here does not need it."]
-        return []
+            notes.append(f"It was not determined whether {self.law} is log-concave. {_NOT_NEEDED}")
+        elif not self.law.is_log_concave:
+            notes.append(f"{self.law} is not log-concave, as the paper assumes. {_NOT_NEEDED}")
+        return notes
