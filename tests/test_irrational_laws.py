@@ -238,3 +238,39 @@ def test_moments_of_no_law_are_rejected():
     document = certified("prop_4_7", moments=[1, 0, 1, 0, 1, 0, 1], dim=1, order=3).certificate
     with pytest.raises(checker.RejectedError, match="no law has these moments"):
         checker.check(changed(document, ("instance", "moments", 6), "2"))
+
+
+@pytest.mark.parametrize(
+    ("given", "density", "points"),
+    [
+        ({"law": "triangular(0,sqrt(8),2*sqrt(2))"}, lambda x: x, lambda: [0, mpmath.sqrt(8)]),
+        ({"law": "triangular(0,sqrt(2)*sqrt(2),2)"}, lambda x: x, lambda: [0, 2]),
+        ({"law": "triangular(-1,pi-pi,2)"}, lambda x: min(1 + x, 1 - x / 2), lambda: [-1, 0, 2]),
+        ({"law": "normal(pi-pi,sqrt(2))"}, lambda x: mpmath.exp(-x * x / 4), lambda: [-40, -8, 0, 8, 40]),
+        ({"law": "truncnormal(pi-pi,1,0,1)"}, lambda x: mpmath.exp(-x * x / 2), lambda: [0, 1]),
+        ({"density": "1+x", "support": "pi-pi,1"}, lambda x: 1 + x, lambda: [0, 1]),
+        ({"density": "1+cos(x)", "support": "-pi,pi"}, lambda x: 1 + mpmath.cos(x), lambda: [-mpmath.pi, mpmath.pi]),
+        ({"density": "sin(x)+1", "support": "-2,0"}, lambda x: 1 + mpmath.sin(x), lambda: [-2, 0]),
+    ],
+)
+def test_an_equality_that_no_ball_shows_does_not_stop_the_answer_or_its_certificate(given, density, points):
+    result = certified("polys", degree=1, **given)
+    mass, first, second = (mpmath.quad(lambda x, n=n: x**n * density(x), points()) for n in range(3))
+    assert is_right(result.values["norms_squared"][1], second / mass - (first / mass) ** 2, 15)
+
+
+@pytest.mark.parametrize("formula", ["99/100+cos(x)", "cos(x)+99/100", "cos(x)-1", "1-2*cos(x)"])
+def test_a_wave_that_dips_below_zero_is_no_density(formula):
+    with pytest.raises(verify.InputError, match="is negative"):
+        run("polys", density=formula, support="1,4", degree=1)
+    forged = copy.deepcopy(run("polys", density="1+cos(x)", support="1,4", degree=1, certificate=True).certificate)
+    forged["instance"]["density"] = formula
+    with pytest.raises(checker.RejectedError, match="nonnegative"):
+        checker.check(forged)
+
+
+def test_bounds_that_leave_a_constant_open_are_still_short():
+    result = run("prop_4_7", law="triangular(-2*pi,pi,pi)", dim="all", order=2, constant=30)
+    assert result.verdict == "undecided"
+    assert result.exact("sharp_lower") < 30 < result.exact("sharp_upper")
+    assert max(len(result.values[key]) for key in ("sharp_lower", "sharp_upper")) < 60

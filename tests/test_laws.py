@@ -276,11 +276,18 @@ def test_what_is_known_of_a_law(text, rational, symmetric, centred, log_concave)
     assert moments[3].is_zero() == bool(symmetric)
 
 
-@pytest.mark.parametrize(("formula", "support"), [("sin(x)", "0,pi"), ("1+cos(x)", "-pi,pi")])
+@pytest.mark.parametrize(("formula", "support"), [("sin(x)", "0,pi"), ("cos(x)", "-pi/2,pi/2")])
 def test_a_sign_that_is_open_at_an_end_is_not_assumed(formula, support):
     law = parse_density(formula, support)
     assert law.certified()["density"] == f"abs({formula})"
     assert "could not be proved" in law.notes[0]
+
+
+def test_a_raised_cosine_is_nonnegative_by_its_form():
+    law = parse_density("1+cos(x)", "-pi,pi")
+    assert (law.certified()["density"], law.notes) == ("1+cos(x)", ())
+    for balls in (law.ball_moments(2, 40), checker_laws.moment_balls(given(law), 2, 40)[0]):
+        assert abs(balls[2] - (arb.pi() ** 2 / 3 - 2)) < 1e-10
 
 
 def test_many_moments_keep_their_bits():

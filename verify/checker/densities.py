@@ -9,7 +9,7 @@ from flint import acb, arb, ctx, fmpq
 
 from . import formulas, limits
 from .fields import Json, require
-from .formulas import Real, Tree, X
+from .formulas import Real, Tree, X, power
 
 NAN = acb(arb.nan(), arb.nan())
 SLACK = fmpq(1, 64)
@@ -23,10 +23,10 @@ class Near(NamedTuple):
     analytic: bool = False
 
     def power(self, exponent: Real) -> acb:
-        power = (self.log * exponent).exp()
+        raised = (self.log * exponent).exp()
         if exponent == 0 or not self.from_zero:
-            return power
-        return acb(power.real.union(0)) if exponent > 0 else NAN
+            return raised
+        return acb(raised.real.union(0)) if exponent > 0 else NAN
 
 
 Side = Callable[[Tree], list[Real] | None]  # a tree as a polynomial in t, if it is one
@@ -54,7 +54,7 @@ def _is_whole(tree: Tree) -> bool:
 
 
 def _at(polynomial: list[Real], point: Any) -> Any:
-    return sum((coefficient * point**k for k, coefficient in enumerate(polynomial)), 0 * point)
+    return sum((coefficient * power(point, k) for k, coefficient in enumerate(polynomial)), 0 * point)
 
 
 def _centred(polynomial: list[Real], point: acb) -> acb:
@@ -131,7 +131,7 @@ def _unbounded(tree: Tree, low: Real, high: Real, top: int) -> list[Real]:
     found = [fmpq(1) if degree == len(rays) else sum(ray(n, sign) for sign in rays) for n in range(degree - 1)]
     for n in range(top + 1):
         known = sum(k * c[k] * found[n + k - 1] for k in range(1, degree)) + (n and n * found[n - 1])
-        found.append((-sum(rays) * start**n - known) / (degree * c[-1]))
+        found.append((-sum(rays) * power(start, n) - known) / (degree * c[-1]))
     return found
 
 
@@ -196,6 +196,8 @@ def _no_minus(side: Side, tree: Tree, t: Near) -> bool:
     match tree:
         case ("abs" | "exp" | "sqrt", _):
             return True
+        case ("Add" | "Sub", fmpq() as c, ("cos" | "sin", _)) | ("Add", ("cos" | "sin", _), fmpq() as c) if c >= 1:
+            return True
         case ("Pow", base, p):
             return not (_is_whole(p) and p.p % 2) or _no_minus(side, base, t)
         case ("Add" | "Mult" | "Div", left, right) if _no_minus(side, left, t) and _no_minus(side, right, t):
@@ -243,5 +245,5 @@ def _bounded(tree: Tree, low: Real, high: Real, top: int) -> list[Real]:
         for x, length in halves:
             _require_density(cache(partial(_polynomial, x)), tree, arb(length) / 2)
     if c := _polynomial([fmpq(0), fmpq(1)], tree):
-        return [sum(a * (high**k - low**k) / k for k, a in enumerate(c, n + 1)) for n in range(top + 1)]
+        return [sum(a * (power(high, k) - power(low, k)) / k for k, a in enumerate(c, n + 1)) for n in range(top + 1)]
     return [*map(sum, zip(*(_side_integrals(x, tree, arb(length) / 2, top) for x, length in halves)))]

@@ -4,6 +4,7 @@ import ast
 import operator
 import re
 from collections.abc import Callable
+from math import prod
 from typing import Any
 
 from flint import arb, fmpq
@@ -69,6 +70,11 @@ def value(tree: Tree) -> Real:
     if not all(ball.is_finite() for ball in balls):
         return arb.nan()
     return (ON_BALLS.get(name) or getattr(arb, name))(*balls)
+
+
+def power(base: Real, n: int) -> Real:
+    """Arb's own power of a real ball is not finite if its midpoint is 0."""
+    return prod([base] * n) if isinstance(base, arb) and base.contains(0) else base**n
 
 
 def end(text: Json) -> Real:

@@ -8,7 +8,7 @@ from flint import arb, ctx, fmpq, fmpq_mat, fmpq_poly
 
 from . import densities, formulas, limits
 from .fields import Json, brief, listing, rational, record, require
-from .formulas import Real
+from .formulas import Real, power
 
 Moments = list[fmpq]  # m_0, m_1, …
 
@@ -30,7 +30,7 @@ def _rising(start: fmpq, n: int) -> fmpq:
 def _around(mean: fmpq, n: int, even_central_moment: Callable[[int], fmpq]) -> fmpq:
     """E(mean + Z)^n for a symmetric Z."""
     powers = [k for k in range(0, n + 1, 2) if k == n or not arb(mean).is_zero()]  # the other terms are zero
-    return sum((comb(n, k) * mean ** (n - k) * even_central_moment(k) for k in powers), fmpq(0))
+    return sum((comb(n, k) * power(mean, n - k) * even_central_moment(k) for k in powers), fmpq(0))
 
 
 def _normal(n: int, mean: fmpq, sd: fmpq) -> fmpq:
@@ -47,8 +47,8 @@ def _logistic(n: int, mean: fmpq, variance: fmpq) -> fmpq:
 
 def _uniform(n: int, low: fmpq, high: fmpq) -> fmpq:
     if low is high or low == high:  # one side of a triangle may have no width
-        return high**n
-    return (high ** (n + 1) - low ** (n + 1)) / ((n + 1) * (high - low))
+        return power(high, n)
+    return (power(high, n + 1) - power(low, n + 1)) / ((n + 1) * (high - low))
 
 
 def _exponential(n: int, rate: fmpq) -> fmpq:
@@ -90,7 +90,7 @@ def _integers(n: int, low: fmpq, high: fmpq) -> fmpq:
 def _moved(standard: list[arb], location: Real, scale: Real) -> list[arb]:
     """The moments of location + scale·Z, from those of Z."""
     scaled = [moment * arb(scale) ** k for k, moment in enumerate(standard)]
-    powers = [arb(location) ** k for k in range(len(scaled))]
+    powers = [power(arb(location), k) for k in range(len(scaled))]
     return [sum(comb(n, k) * powers[n - k] * scaled[k] for k in range(n + 1)) for n in range(len(scaled))]
 
 

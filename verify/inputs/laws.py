@@ -17,7 +17,7 @@ from verify.inputs.source import Source, TableFormat
 from verify.maths.laws.densities import Density
 from verify.maths.laws.distributions import Distribution
 from verify.maths.laws.families import FAMILIES, Law
-from verify.maths.laws.formulas import Expression
+from verify.maths.laws.formulas import Expression, plainly_equal
 
 
 def read_law(text: str) -> Distribution:
@@ -116,4 +116,10 @@ def _bind(name: str, arguments: list[str]) -> tuple[Expression, ...]:
     bound: dict[str, Any] = defaults | given
     if missing := [key for key, value in bound.items() if value is None]:
         raise InputError(f"{signature} needs a value for {' and '.join(missing)}")
-    return tuple(fmpq(value) if isinstance(value, int) else value for value in bound.values())
+    return _written_alike([fmpq(value) if isinstance(value, int) else value for value in bound.values()])
+
+
+def _written_alike(arguments: list[Expression]) -> tuple[Expression, ...]:
+    """Equal arguments get one form, a rational if they have one. Only that shows the checker that they are equal."""
+    forms = sorted(arguments, key=lambda argument: not isinstance(argument, fmpq))
+    return tuple(next(form for form in forms if plainly_equal(form, argument)) for argument in arguments)

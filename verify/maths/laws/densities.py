@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
+from operator import mul
 from typing import Any
 
 from flint import arb, ctx, fmpq
@@ -106,8 +108,10 @@ class Density(BaseLaw):
             exponent = [fmpq(0), *map(value, self._polynomial[1:])]
             return tails.integrals(exponent, value(self._anchor), self._directions, top)
         if self._polynomial is not None:
-            low, high = value(self.low), value(self.high)
-            plain = [(high**n - low**n) / n for n in range(1, top + len(self._polynomial) + 1)]
+            # By products, since Arb's power of a ball is not finite if its midpoint is 0.
+            count = top + len(self._polynomial)
+            lows, highs = (accumulate([value(end)] * count, mul) for end in (self.low, self.high))
+            plain = [(high - low) / n for n, (low, high) in enumerate(zip(lows, highs), 1)]
             weights = [value(coefficient) for coefficient in self._polynomial]
             return [sum(weight * power for weight, power in zip(weights, plain[n:])) for n in range(top + 1)]
         symmetric = self._is_plainly_symmetric

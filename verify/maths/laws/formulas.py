@@ -180,7 +180,8 @@ def signed_square(constant: Expression) -> fmpq | None:
     return None if None in squares else _ARITHMETIC[constant.operation](*squares)
 
 
-def _plainly_equal(left: Expression, right: Expression) -> bool:
+def plainly_equal(left: Expression, right: Expression) -> bool:
+    """Whether two constants are known to be equal. False decides nothing."""
     square = signed_square(left)
     return _terms(left) == _terms(right) or (square is not None and square == signed_square(right))
 
@@ -188,7 +189,7 @@ def _plainly_equal(left: Expression, right: Expression) -> bool:
 def compare(left: Expression, right: Expression) -> int:
     """The sign of left − right."""
     left, right = (fmpq(side) if isinstance(side, int) else side for side in (left, right))
-    if _plainly_equal(left, right):
+    if plainly_equal(left, right):
         return 0
     for bits in DECIDING_BITS:
         with ctx.workprec(bits):
@@ -205,12 +206,12 @@ def compare(left: Expression, right: Expression) -> int:
 
 def cancel(left: Expression, right: Expression) -> bool:
     """Whether left + right = 0 is known. False decides nothing."""
-    return _plainly_equal(left, build("neg", right))
+    return plainly_equal(left, build("neg", right))
 
 
 def is_zero(constant: Expression) -> bool:
     """Whether that is known. False decides nothing."""
-    return _plainly_equal(constant, fmpq(0))
+    return plainly_equal(constant, fmpq(0))
 
 
 def coefficients(whole: Expression) -> list[Expression] | None:

@@ -180,7 +180,7 @@ class Infimum:
         """Round the bounds outwards, but not past the constant."""
         lower = round_decimal(self.lower, digits, up=False)
         upper = round_decimal(self.upper, digits, up=True)
-        if self.constant is None or not lower < self.constant <= upper:
+        if self.constant is None or self.leaves_open or not lower < self.constant <= upper:
             self.lower, self.upper = lower, upper
 
     @property

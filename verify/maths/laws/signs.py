@@ -85,7 +85,7 @@ def _has_no_minus(formula: Expression, side: Side, cell: Distances) -> bool:
     """For a formula that is known to be real."""
     if isinstance(formula, Formula):
         operation, operands = formula.operation, formula.operands
-        if operation in ("abs", "exp", "sqrt"):
+        if operation in ("abs", "exp", "sqrt") or _is_raised_wave(formula):
             return True
         if operation == "^":
             odd = is_integer(operands[1]) and operands[1].p % 2 == 1
@@ -93,6 +93,17 @@ def _has_no_minus(formula: Expression, side: Side, cell: Distances) -> bool:
         if operation in ("+", "*", "/") and all(_has_no_minus(operand, side, cell) for operand in operands):
             return True
     return side.factored(formula).rest(cell).real >= 0
+
+
+def _is_raised_wave(formula: Formula) -> bool:
+    """c ± cos(…) or c ± sin(…) with a rational c ≥ 1. Where it touches 0, no ball shows its sign."""
+    if formula.operation not in ("+", "-"):
+        return False
+    level, wave = formula.operands
+    if formula.operation == "+" and isinstance(wave, fmpq):
+        level, wave = wave, level
+    is_wave = isinstance(wave, Formula) and wave.operation in ("cos", "sin")
+    return is_wave and isinstance(level, fmpq) and level >= 1
 
 
 def _require_integrable(formula: Expression, side: Side) -> None:
