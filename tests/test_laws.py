@@ -344,3 +344,9 @@ def test_the_checker_rejects_what_is_no_law(law, cause, monkeypatch):
 
 def test_a_result_says_when_its_density_was_put_in_abs():
     assert any("abs(" in note for note in verify.polys(density="sin(x)", support="0,pi", degree=1).notes)
+
+
+def test_a_shift_does_not_hide_that_the_ends_of_randint_are_no_integers():
+    stats = pytest.importorskip("scipy.stats")
+    with pytest.raises(verify.InputError, match="whole numbers"):
+        verify.polys(law=stats.randint(0.5, 4.5, 0.5), degree=1)

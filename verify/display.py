@@ -21,12 +21,18 @@ _COLOURS = {
 
 
 def show(value: Any, *, nested: bool = False) -> str:
-    """The exact value where it is short, with a decimal beside a fraction."""
+    """The exact value where it is short, with a decimal beside a fraction.
+
+    >>> show(None), show(True), show("1/4")
+    ('none', 'yes', '1/4 ≈ 0.25')
+    """
     if isinstance(value, Mapping):
         inside = ", ".join(f"{key}={show(entry, nested=True)}" for key, entry in value.items() if entry is not None)
         return f"{{{inside}}}" if nested else inside
     if isinstance(value, list):
         return "[" + ", ".join(show(entry, nested=True) for entry in first_few(value)) + "]"
+    if value is None:
+        return "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, str) and RATIONAL_TEXT.fullmatch(value):

@@ -67,6 +67,8 @@ def law_text(law: Any) -> str:
     numbers = {key: _number(given[key], infinite=name == "truncnorm" and key in shapes) for key in keys}
     if numbers["scale"] <= 0:
         raise InputError(f"scipy's {name} needs scale > 0")
+    if name == "randint" and any(numbers[key] != int(numbers[key]) for key in shapes):
+        raise InputError("scipy's randint needs whole numbers for low and high")
     for key in TRANSLATIONS[name].fixed:
         if numbers[key] != _DEFAULTS[key]:
             raise InputError(
