@@ -504,7 +504,7 @@ def report(
     jobs: Integer | None = None,
 ) -> list[Result]:
     """Audit the paper, and write the report to `out`: one HTML file that works offline."""
-    from verify.render import html, plots
+    from verify.render import constants, html, plots
 
     runner = replace(_runner(timeout, jobs), preview=False)
     seconds = read_option("timeout", timeout)
@@ -516,8 +516,11 @@ def report(
             as_printed=False,
             formal=read_option("formal", formal),
         )
-        drawn = runner.values([Call(plots.constants_plot, series, None) for series in paper.constant_series(runner)])
-        files.write_whole(out, html.report_page(results, paper.dependencies(), drawn))
+        series = paper.constant_series(runner)
+        drawn = runner.values([Call(plots.constants_plot, of_one_law, None) for of_one_law in series])
+        tables = [constants.table(of_one_law, plot) for of_one_law, plot in zip(series, drawn)]
+        page = html.report_page(results, paper.dependencies(), tables, seed=read_option("seed", seed))
+        files.write_whole(out, page)
     return results
 
 

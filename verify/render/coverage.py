@@ -35,19 +35,31 @@ def display_summary(results: Sequence[Result]) -> str:
     general = _displays(results, Extent.GENERAL)
     conditional = _displays(results, Extent.CONDITIONAL) - general
     rest = set(DISPLAYS) - general - conditional
-    sentence = f"{len(general)} of the {len(DISPLAYS)} displays are general lemmas in Coq."
+    sentence = f"{len(general)} of the {len(DISPLAYS)} displays have a formal proof for all sizes."
     if conditional:
         sentence += f" Given a cited result: {_numbers(conditional)}."
     return f"{sentence} Without a formal proof: {_numbers(rest)}." if rest else sentence
 
 
-def summary(results: Sequence[Result]) -> list[str]:
-    """The steps that are only sampled, and what Coq did or was not asked to do."""
+def _steps(results: Sequence[Result]) -> list[tuple[str, Claim]]:
+    claims = [(result.id, claim) for result in results for claim in result.claims]
+    return [(name, claim) for name, claim in claims if claim.role is Role.STEP and not claim.is_formal]
+
+
+def steps_without_a_lemma(results: Sequence[Result]) -> list[tuple[str, Claim]]:
+    """The steps whose displays no formal lemma of this run covers, each with the id of its statement."""
     lemmas = _displays(results, Extent.GENERAL) | _displays(results, Extent.CONDITIONAL)
-    steps = [claim for result in results for claim in result.claims if claim.role is Role.STEP and not claim.is_formal]
-    checked = [step for step in steps if step.verdict is Verdict.CHECKED]
-    sampled = [step for step in checked if not (step.equations and lemmas.issuperset(step.equations))]
-    lines = [f"{len(sampled)} of the {len(steps)} steps of the proofs are only sampled."]
+    return [(name, step) for name, step in _steps(results) if not (step.equations and lemmas >= set(step.equations))]
+
+
+def sampling_summary(results: Sequence[Result]) -> str:
+    sampled = [step for _, step in steps_without_a_lemma(results) if step.verdict is Verdict.CHECKED]
+    return f"{len(sampled)} of the {len(_steps(results))} steps of the proofs are only sampled."
+
+
+def summary(results: Sequence[Result]) -> list[str]:
+    """For the terminal: the steps that are only sampled, and what Coq did or was not asked to do."""
+    lines = [sampling_summary(results)]
     if formal_claims(results):
         lines.append(display_summary(results))
     if count := sum(result.formal_proof is FormalProof.NOT_RECHECKED for result in results):

@@ -9,6 +9,8 @@ import networkx as nx
 from verify.audit.graph import Dependencies
 
 NODE_WIDTH, NODE_HEIGHT, COLUMN_STEP, ROW_STEP = 136, 46, 196, 66
+# On a phone the boxes stand in one column, and the arrows curve beside it.
+COLUMN_WIDTH, ARC_ROOM, COLUMN_ROW_STEP = 320, 150, 54
 
 
 def mermaid(dependencies: Dependencies, names: list[str]) -> str:
@@ -30,6 +32,8 @@ class Drawing:
     paths: list[str]
     width: int
     height: int
+    node_width: int = NODE_WIDTH
+    node_height: int = NODE_HEIGHT
 
 
 def draw(dependencies: Dependencies) -> Drawing:
@@ -60,3 +64,25 @@ def _path(start: tuple[int, int], end: tuple[int, int]) -> str:
         points[1:1] = [(points[0][0] + gap, lane), (end[0] - gap, lane)]
     curves = (f"C{x + gap // 2},{y} {u - gap // 2},{v} {u},{v}" for (x, y), (u, v) in itertools.pairwise(points))
     return f"M{points[0][0]},{points[0][1]} {' '.join(curves)}"
+
+
+def draw_column(dependencies: Dependencies) -> Drawing:
+    """One box a row, each soon after those that it uses, so that the arrows stay short."""
+    statements = dependencies.statements
+    uses = nx.DiGraph({name: statement.uses for name, statement in statements.items()})
+    order: dict[str, None] = {}
+    for name in statements:
+        if not dependencies.descendants(name):
+            order |= dict.fromkeys(nx.dfs_postorder_nodes(uses, name))
+    corners = {name: (ARC_ROOM, row * COLUMN_ROW_STEP + 2) for row, name in enumerate(order)}
+    paths = [_arc(corners[used][1], corners[user][1]) for used, user in dependencies.graph.edges]
+    return Drawing(corners, paths, COLUMN_WIDTH, len(order) * COLUMN_ROW_STEP, COLUMN_WIDTH - ARC_ROOM - 2)
+
+
+def _arc(start: int, end: int) -> str:
+    """It leaves a box low and enters one high. A longer arc swings wider and enters lower, so that arcs nest."""
+    rows = (end - start) // COLUMN_ROW_STEP
+    turn = ARC_ROOM - min(20 + 16 * rows, ARC_ROOM)
+    leaves = start + NODE_HEIGHT - 8
+    enters = end + min(5 + 3 * rows, NODE_HEIGHT - 16)
+    return f"M{ARC_ROOM},{leaves} C{turn},{leaves} {turn},{enters} {ARC_ROOM - 2},{enters}"

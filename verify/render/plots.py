@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
@@ -20,6 +21,10 @@ _CONSTANTS = {
     "dimension_free_constant": ("dimension-free B", "#1f5fa8", "--"),
     "paper_constant": ("the paper's C^d", "#b3541e", "s:"),
 }
+# In the report, the page's style sheet gives the colours, so that they follow its theme.
+_PAGE_COLOURS = {"#0b6e4f": "green", "#1f5fa8": "blue", "#b3541e": "amber", "#000000": "ink", "#b0b0b0": "line"}
+_PAGE_STYLE = _STYLE | {"svg.fonttype": "none", "axes.grid": True, "axes.grid.axis": "y", "axes.facecolor": "none"}
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def _saved(figure: Any, kind: str) -> bytes:
@@ -30,17 +35,17 @@ def _saved(figure: Any, kind: str) -> bytes:
     return buffer.getvalue()
 
 
-def _constants_figure(title: str, entries: Sequence[tuple[int, Any]], size: tuple[float, float], kind: str) -> bytes:
+def _constants_figure(title: str, entries: Sequence[tuple[int, Any]], kind: str) -> bytes:
     """Proposition 4.7's three constants against d. They can be outside the range of floats, so logarithms are drawn."""
     from matplotlib import rc_context, ticker
     from matplotlib.figure import Figure
 
     with rc_context(_STYLE):  # type: ignore[arg-type]
-        figure = Figure(figsize=size, layout="constrained")
+        figure = Figure(figsize=(9.6, 4.2), layout="constrained")
         dims = [dim for dim, _ in entries]
         logarithms = {key: [_logarithm(values[key]) for _, values in entries] for key in _CONSTANTS}
-        # C^d soon dwarfs the gap between the other two, so where there is room they get a panel of their own.
-        shown = [list(_CONSTANTS), list(_CONSTANTS)[:2]] if size[0] > 2 * size[1] else [list(_CONSTANTS)]
+        # C^d soon dwarfs the gap between the other two, so they get a panel of their own.
+        shown = [list(_CONSTANTS), list(_CONSTANTS)[:2]]
         for axes, keys in zip(figure.subplots(1, len(shown), squeeze=False)[0], shown):
             for key in keys:
                 label, colour, style = _CONSTANTS[key]
@@ -63,15 +68,43 @@ def _logarithm(value: str | None) -> float:
 
 
 def constants_plot(results: Sequence[Result]) -> str:
-    """For the report: results of one law and order, as SVG."""
+    """For the report, as SVG, from results of one law and order.
+
+    Above are the best constant and B on a linear scale, and below the paper's constant on a logarithmic one.
+    """
+    from matplotlib import rc_context, ticker
+    from matplotlib.figure import Figure
+
     entries = [entry for result in results for entry in dimension_table.entries(result)]
-    svg = _constants_figure(dimension_table.title(results[0]), entries, (3.7, 3.1), "svg").decode()
-    return svg[svg.index("<svg") :]
+    dims = [dim for dim, _ in entries]
+    title = dimension_table.title(results[0])
+    with rc_context(_PAGE_STYLE | {"svg.hashsalt": title}):  # type: ignore[arg-type]
+        figure = Figure(figsize=(3.8, 4.2), layout="constrained", facecolor="none")
+        above, below = figure.subplots(2, 1, sharex=True)
+        for key, (_, colour, style) in _CONSTANTS.items():
+            logarithms = [_logarithm(values[key]) for _, values in entries]
+            below.plot(dims, logarithms, style, color=colour, markersize=4)
+            if key != "paper_constant":
+                above.plot(dims, [10**logarithm for logarithm in logarithms], style, color=colour, markersize=4)
+        above.set(ylabel="linear scale", ylim=(0, 1.1 * above.get_ylim()[1]))
+        below.set(ylabel="logarithmic scale", xlabel="dimension d", xticks=dims)
+        below.yaxis.set_major_locator(ticker.MaxNLocator(7, integer=True))
+        below.yaxis.set_major_formatter(lambda power, _: "10" + str(round(power)).translate(_SUPERSCRIPTS))
+        return _for_the_page(_saved(figure, "svg").decode())
+
+
+def _for_the_page(svg: str) -> str:
+    """Without what would clash among several plots on one page: the style sheet, and the numbered ids of groups."""
+    svg = re.sub(r"<metadata>.*?</metadata>|<style.*?</style>", "", svg[svg.index("<svg") :], flags=re.DOTALL)
+    svg = re.sub(r'<g id="[^"]*"', "<g", svg)
+    for colour, name in _PAGE_COLOURS.items():
+        svg = svg.replace(colour, f"var(--{name})")
+    return svg
 
 
 def table_plot(result: Result, file_format: str) -> bytes | None:
     entries = dimension_table.entries(result)
-    return _constants_figure(dimension_table.title(result), entries, (9.6, 4.2), file_format) if entries else None
+    return _constants_figure(dimension_table.title(result), entries, file_format) if entries else None
 
 
 def sweep_plot(result: Result, file_format: str) -> bytes:
