@@ -1,26 +1,21 @@
 """The report: one HTML file with no scripts and nothing to fetch."""
 
-import re
+from collections import Counter
 from collections.abc import Sequence
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from latex2mathml.converter import convert
-from markupsafe import Markup
 
 from verify import display
 from verify.audit.graph import Dependencies
-from verify.render import coverage, graphs, words
-from verify.results import Result, Verdict, beyond_the_paper, errata_of
+from verify.render import arguments, constants, coverage, formulas, graphs, notation, referee, words
+from verify.results import Result, Severity, Verdict, beyond_the_paper, errata_of, is_incomplete
+from verify.statements.gaps import GAPS
 from verify.version import __version__
 
-
-def _typeset(latex: str) -> Markup:
-    """latex2mathml escapes nothing, so it gets this project's own formulas only. Long ones break at wide spaces."""
-    parts = re.split(r"\\q?quad", latex.replace(r"\text{if}\quad", r"\text{if}\ "))
-    return Markup(" ".join(convert(r"\displaystyle " + part.replace("^*", r"^\ast ")) for part in parts))
+MAIN_THEOREMS = ("thm_2_1", "thm_2_2", "thm_2_3", "thm_2_5")
 
 
-def report_page(results: Sequence[Result], dependencies: Dependencies, plots: Sequence[str]) -> str:
+def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("verify.render"),
         autoescape=True,
@@ -28,21 +23,43 @@ def report_page(results: Sequence[Result], dependencies: Dependencies, plots: Se
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"typeset": _typeset, "show": display.show, "equations": words.equation_numbers}
-    by_id = {result.id: result for result in results}
-    in_paper_order = [by_id[name] for name in dependencies.statements]
-    return environment.get_template("report.html").render(
+    environment.filters |= {
+        "prose": notation.as_html,
+        "formula": formulas.displayed,
+        "equations": words.equation_numbers,
+        "scope": words.scope_in_words,
+        "sentence": words.as_sentence,
+    }
+    environment.globals |= {"words": words, "coverage": coverage, "arguments": arguments, "marks": display.MARKS}
+    return environment
+
+
+def report_page(
+    results: Sequence[Result], dependencies: Dependencies, tables: Sequence[constants.Table], seed: int | None = None
+) -> str:
+    audited = referee.audited_statements(results, dependencies)
+    in_paper_order = [entry.result for entry in audited.values()]
+    errata = [
+        {"number": number, "statement": result.id, "claim": claim.id, "erratum": erratum}
+        for number, (result, claim, erratum) in enumerate(errata_of(in_paper_order), 1)
+    ]
+    severities = Counter(erratum.severity for _, _, erratum in errata_of(results))
+    template = _environment().get_template("report.html")
+    return template.render(
         results=in_paper_order,
-        by_id=by_id,
-        by_verdict={verdict: [r for r in in_paper_order if r.verdict is verdict] for verdict in reversed(Verdict)},
-        errata=errata_of(in_paper_order),
-        beyond=beyond_the_paper(in_paper_order),
+        audited=audited,
         statements=dependencies.statements,
-        drawing=graphs.draw(dependencies),
-        node=(graphs.NODE_WIDTH, graphs.NODE_HEIGHT),
-        plots=list(map(Markup, plots)),
-        words=words,
-        coverage=coverage,
-        marks=display.MARKS,
+        main_theorems=MAIN_THEOREMS,
+        by_verdict={verdict: [r for r in in_paper_order if r.verdict is verdict] for verdict in reversed(Verdict)},
+        incomplete=is_incomplete(results),
+        formal=bool(coverage.formal_claims(results)),
+        gaps=GAPS,
+        errata=errata,
+        severities={severity: severities[severity] for severity in Severity if severities[severity]},
+        by_hand=referee.by_hand(audited),
+        beyond=beyond_the_paper(in_paper_order),
+        drawings={"across": graphs.draw(dependencies), "down": graphs.draw_column(dependencies)},
+        tables=tables,
+        seed=seed,
         version=__version__,
     )

@@ -1,5 +1,6 @@
 """The wording that the terminal and the report share."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -31,6 +32,20 @@ def equation_numbers(numbers: tuple[int, ...]) -> str:
     if len(numbers) > 2 and numbers == tuple(range(numbers[0], numbers[-1] + 1)):
         return f"({numbers[0]})–({numbers[-1]})"
     return " ".join(f"({number})" for number in numbers)
+
+
+def as_sentence(words: str) -> str:
+    """With a full stop, and a capital unless it opens with a symbol.
+
+    >>> as_sentence("every tensor"), as_sentence("d ≥ 2."), as_sentence("a law")
+    ('Every tensor.', 'd ≥ 2.', 'A law.')
+    """
+    opens_with_a_word = re.match(r"([a-z]{2,}|a)[ ,:]", words)
+    return (words[0].upper() + words[1:] if opens_with_a_word else words).removesuffix(".") + "."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def instance_in_words(statement: str, instance: Mapping[str, Any]) -> str:
