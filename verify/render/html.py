@@ -1,6 +1,5 @@
 """The report: one HTML file with no scripts and nothing to fetch."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -8,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from verify import display
 from verify.audit.graph import Dependencies
 from verify.render import arguments, constants, coverage, formulas, graphs, notation, referee, words
-from verify.results import Result, Severity, Verdict, beyond_the_paper, errata_of, is_incomplete
+from verify.results import Result, Severity, Verdict, beyond_the_paper, breakdown, errata_of, is_incomplete
 from verify.statements.gaps import GAPS
 from verify.version import __version__
 
@@ -43,7 +42,6 @@ def report_page(
         {"number": number, "statement": result.id, "claim": claim.id, "erratum": erratum}
         for number, (result, claim, erratum) in enumerate(errata_of(in_paper_order), 1)
     ]
-    severities = Counter(erratum.severity for _, _, erratum in errata_of(results))
     template = _environment().get_template("report.html")
     return template.render(
         results=in_paper_order,
@@ -55,7 +53,8 @@ def report_page(
         formal=bool(coverage.formal_claims(results)),
         gaps=GAPS,
         errata=errata,
-        severities={severity: severities[severity] for severity in Severity if severities[severity]},
+        breakdown=breakdown(erratum for _, _, erratum in errata_of(results)),
+        severities=list(Severity),
         by_hand=referee.by_hand(audited),
         beyond=beyond_the_paper(in_paper_order),
         drawings={"across": graphs.draw(dependencies), "down": graphs.draw_column(dependencies)},

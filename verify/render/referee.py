@@ -7,9 +7,10 @@ from typing import Any
 from verify.audit.graph import Dependencies
 from verify.coq import sources
 from verify.render import coverage
-from verify.results import Claim, Extent, Result, Role, Verdict
+from verify.results import Claim, Extent, Result, Role, Verdict, deciding_claim
 
 _LEFT_TO_PROSE = "; left to prose: "
+_WORDED_HERE = ("formal proof", "The paper's proof")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +36,15 @@ class Audited:
     theorems: list[FormalTheorem]
     cited: list[str]
     needs_cited: bool
+
+    @property
+    def deciding_claim(self) -> Claim:
+        return deciding_claim(self.result.claims)
+
+    @property
+    def remarks(self) -> list[str]:
+        """The notes, but for those on the formal proof and the cited results, which the report words itself."""
+        return [note for note in self.result.notes if not any(topic in note for topic in _WORDED_HERE)]
 
     @property
     def main_theorems(self) -> list[FormalTheorem]:
