@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, asdict, dataclass, field, replace
 from enum import StrEnum
 from typing import Any
@@ -99,21 +99,65 @@ class Finding:
 OUT_OF_TIME = Finding(Verdict.UNDECIDED, "time ran out", cause=Cause.TIMEOUT)
 
 
+class Severity(StrEnum):
+    """How much an erratum matters, from the most to the least."""
+
+    ERROR = "error"
+    TYPO = "typo"
+    EDGE_CASE = "edge case"
+
+    @property
+    def meaning(self) -> str:
+        return {
+            Severity.ERROR: "the mathematics changes, though the result survives",
+            Severity.TYPO: "a slip of the pen, where the text shows what is meant",
+            Severity.EDGE_CASE: "literally false, but only in a case or a reading that the paper never uses",
+        }[self]
+
+
 @dataclass(frozen=True)
+class Side:
+    """One side of a relation, and its value as a decimal: rounded, but with enough digits to tell the sides apart."""
+
+    latex: str
+    value: str
+
+
+@dataclass(frozen=True)
+class Failure:
+    """An instance in words, and the printed relation, in LaTeX, that is false on it."""
+
+    instance: str
+    left: Side
+    relation: str
+    right: Side
+
+
+@dataclass(frozen=True, kw_only=True)
 class Erratum:
-    """A place where the printed text is false. `latex` holds the printed and the corrected formula."""
+    """A place where the printed text is false. `latex` holds the printed and the corrected formula.
+
+    `position` sorts into page order: the number of the last numbered display up to the place, and then 0 for that
+    display itself, or 1, 2, … for the errata that follow it. `witness` holds the exact data behind `failure`.
+    """
 
     place: str
+    position: tuple[int, int]
+    severity: Severity
     printed: str
     corrected: str
     effect: str
     latex: tuple[str, str]
-    witness: Document = field(default_factory=dict)
+    failure: Failure
+    witness: Document
 
 
 @dataclass(frozen=True, kw_only=True)
 class Claim:
-    """A formal claim has a `theorem` of proofs/formal/, its `statement` as Coq prints it, and its `axioms`."""
+    """A formal claim has a `theorem` of proofs/formal/, its `statement` as Coq prints it, and its `axioms`.
+
+    With `printed_form`, it says what the paper prints in place of the corrected form, and its erratum refutes that.
+    """
 
     id: str
     role: Role
@@ -125,6 +169,7 @@ class Claim:
     cause: Cause | None = None
     witness: Document | None = None
     erratum: Erratum | None = None
+    printed_form: bool | None = None
     note: str | None = None
     theorem: str | None = None
     statement: str | None = None
@@ -135,10 +180,19 @@ class Claim:
         return self.theorem is not None
 
     def as_printed(self) -> "Claim":
-        if self.erratum is None:
+        """A step that fails even as corrected stays as it is, since it still counts against its statement."""
+        if self.erratum is None or (self.role is Role.STEP and self.verdict.fails):
             return self
-        scope = f"as printed: {self.erratum.printed}"
-        return replace(self, verdict=Verdict.REFUTED, scope=scope, cause=None, witness=self.erratum.witness)
+        return replace(
+            self,
+            says=f"{self.erratum.place}, as printed: {self.erratum.printed}.",
+            verdict=Verdict.REFUTED,
+            scope=f"false as printed: {self.erratum.printed}",
+            extent=Extent.INSTANCES,
+            cause=None,
+            witness=self.erratum.witness,
+            printed_form=True,
+        )
 
     def to_json(self) -> Document:
         document = {key: value for key, value in vars(self).items() if value is not None}
@@ -148,10 +202,13 @@ class Claim:
 def deciding_claim(claims: Iterable[Claim]) -> Claim:
     """The claim whose verdict is the whole result's: a failed result or step, or else the weakest result.
 
-    Where nothing failed, the formal results are the strongest proof, and the others only confirm them.
+    Where nothing failed, the formal results are the strongest proof, and the others only confirm them. A step that
+    fails only as printed does not count: its corrected form holds, and the statement is the same.
     """
     counted = [
-        claim for claim in claims if claim.role is Role.RESULT or (claim.role is Role.STEP and claim.verdict.fails)
+        claim
+        for claim in claims
+        if claim.role is Role.RESULT or (claim.role is Role.STEP and claim.verdict.fails and not claim.printed_form)
     ]
     if failed := [claim for claim in counted if claim.verdict.fails]:
         return min(failed, key=lambda claim: (list(Verdict).index(claim.verdict), claim.role is not Role.RESULT))
@@ -166,7 +223,8 @@ class Result:
     `values` holds mathematical values as strings, as the JSON output does; `exact` gives them as fractions.
     `fault` is set when this program failed, and the verdict is then `undecided`. For a case file or a certificate,
     `file` names it, `problems` says why it missed its expectation or was rejected,
-    and `malformed` that it could not be read.
+    and `malformed` that it could not be read. `rests_on` and `affected_by` are about the paper's proof of a statement;
+    `stands_alone` says that this verdict comes from an argument that needs none of them.
     """
 
     id: str
@@ -176,6 +234,7 @@ class Result:
     instances: tuple[Mapping[str, Any], ...] = ()
     rests_on: tuple[str, ...] = ()
     affected_by: tuple[str, ...] = ()
+    stands_alone: bool = False
     notes: tuple[str, ...] = ()
     is_statement: bool = False
     formal_proof: FormalProof | None = None
@@ -216,6 +275,11 @@ class Result:
         """The refuted claims of a statement that go beyond the paper. They fail a run, and leave the verdict alone."""
         extras = [claim for claim in self.claims if self.is_statement and claim.role is Role.EXTRA]
         return [claim for claim in extras if claim.verdict is Verdict.REFUTED]
+
+    @property
+    def misprinted_steps(self) -> list[Claim]:
+        """The steps that are refuted as printed and hold as corrected. They fail a run, and leave the verdict alone."""
+        return [claim for claim in self.claims if claim.printed_form and claim.role is Role.STEP]
 
     @property
     def formal_gaps(self) -> list[Claim]:
@@ -273,7 +337,13 @@ class Result:
         return FittedNetwork.from_terms(self.values[key], self.instance["dim"], self.instance["order"])
 
     def as_printed(self) -> "Result":
-        return replace(self, claims=tuple(claim.as_printed() for claim in self.claims))
+        printed = replace(self, claims=tuple(claim.as_printed() for claim in self.claims))
+        places = [step.erratum.place for step in printed.misprinted_steps if step.erratum]
+        if not places or printed.verdict is Verdict.REFUTED:
+            return printed
+        return printed.with_note(
+            f"The statement is not refuted. Only these steps are, as printed: {'; '.join(places)}."
+        )
 
     def to_json(self) -> Document:
         optional = {
@@ -314,7 +384,31 @@ def json_document(**content: Any) -> str:
 
 
 def errata_of(results: Iterable[Result]) -> list[tuple[Result, Claim, Erratum]]:
-    return [(result, claim, claim.erratum) for result in results for claim in result.claims if claim.erratum]
+    """In page order."""
+    found = [(result, claim, claim.erratum) for result in results for claim in result.claims if claim.erratum]
+    return sorted(found, key=lambda entry: entry[2].position)
+
+
+def breakdown(errata: Iterable[Erratum]) -> str:
+    """Such as "1 error, 8 typos and 6 edge cases"."""
+    counts = Counter(erratum.severity for erratum in errata)
+    parts = [f"{counts[grade]} {grade}{'' if counts[grade] == 1 else 's'}" for grade in Severity if counts[grade]]
+    return in_words(parts) or "no errata"
+
+
+def in_words(items: Sequence[str]) -> str:
+    """
+    >>> in_words(["a"]), in_words(["a", "b", "c"])
+    ('a', 'a, b and c')
+    """
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} and {items[-1]}"
+
+
+def is_incomplete(results: Iterable[Result]) -> bool:
+    """Whether a run timed out or failed, so that lists and counts may miss entries."""
+    return any(result.fault or any(claim.cause is Cause.TIMEOUT for claim in result.claims) for result in results)
 
 
 def beyond_the_paper(results: Iterable[Result]) -> list[tuple[Result, Claim]]:
@@ -333,6 +427,6 @@ def exit_code(results: Iterable[Result]) -> int:
     if any(result.file for result in results):
         return int(any(result.problems for result in results))
     verdicts = [result.verdict for result in results]
-    if Verdict.REFUTED in verdicts or any(result.own_mistakes for result in results):
+    if Verdict.REFUTED in verdicts or any(result.own_mistakes or result.misprinted_steps for result in results):
         return 1
     return 3 if Verdict.UNDECIDED in verdicts or any(result.formal_gaps for result in results) else 0

@@ -20,6 +20,9 @@ STATEMENT = paper = Statement(
     title="Definition 4.2",
     says="The CP rank is at most the symmetric rank, so ζ_S lies inside ζ_CP.",
     latex=r"\mathrm{rank}_{CP}(T)\le\mathrm{rank}_S(T),\qquad\zeta_S(2r)\subset\zeta_{CP}(2r)",
+    hypotheses=("T is a real tensor of order ℓ in dimension d. Its symmetric rank is as in (2).",),
+    computed="At five sizes (d, ℓ), the term λ·v^⊗ℓ is written as an outer product of ℓ vectors, entry by entry, with "
+    "λ and v as symbols.",
     request=ShapeOptions,
     settings=partial(shapes, most=limits.DENSE_ENTRIES // 10),
 )

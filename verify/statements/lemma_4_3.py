@@ -43,6 +43,12 @@ STATEMENT = paper = Statement(
     title="Lemma 4.3",
     says="Covering numbers are monotone, at the cost of halving ε.",
     latex=r"L\subset K\implies\mathcal{N}(L,d,\epsilon)\le\mathcal{N}(K,d,\epsilon/2)",
+    hypotheses=(
+        "K is a metric space, and L is a subset of K.",
+        "ε > 0, and the points of a net lie in the set that it covers.",
+    ),
+    computed="The exact covering numbers of every nonempty subset of two sets of 7 points in the plane, at three "
+    "values of ε.",
     request=Request,
     settings=settings,
 )
@@ -85,7 +91,7 @@ def triangle_inequality() -> Iterator[Comparison]:
     "The halving is needed, since a net's points lie in the set that it covers.",
     "the points −1 and 1 inside −1, 0, 1, at ε = 1",
     takes_instance=False,
-    note="The outline in Section 3 speaks of monotonicity without it.",
+    note="The outline in Section 3 speaks of monotonicity without halving ε.",
 )
 def halving_is_needed() -> Iterator[Comparison]:
     whole = [(-1,), (0,), (1,)]

@@ -15,6 +15,13 @@ STATEMENT = paper = Statement(
     title="Lemma 4.5",
     says="Given Theorem 4.4, the unit tensors of symmetric rank at most 2r have a net of about (2/ε)^(2rℓd) points.",
     latex=r"\log\mathcal{N}(\zeta_S(2r),\epsilon)\le2r\ell d\log\frac2\epsilon+Cr\ell^2d\log d",
+    hypotheses=(
+        "d ≥ 2, r > 0 and 0 < ε ≤ 2.",
+        "ζ_S(2r) is the set of tensors of order ℓ, symmetric rank at most 2r and norm 1, with the Frobenius distance.",
+        "C > 0 is an absolute constant, twice that of Theorem 4.4.",
+    ),
+    computed="The bound of Theorem 4.4 at rank 2r and radius ε/2 is rewritten, in symbols, as the bound of the lemma. "
+    "Theorem 4.4 itself is assumed.",
     uses=("def_4_2", "lemma_4_3", "thm_4_4"),
     needs_its_uses=True,
     request=NoOptions,

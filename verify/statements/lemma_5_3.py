@@ -11,6 +11,7 @@ from itertools import pairwise, product
 from verify import exact, limits
 from verify.maths import laws, tensors
 from verify.results import Document, Role
+from verify.statements.declaring import wording
 from verify.statements.declaring.claims import Comparison, compare
 from verify.statements.declaring.laws import LawStatement, TensorLaw, TensorLawOptions, tensor_laws
 
@@ -55,6 +56,14 @@ STATEMENT = paper = LawStatement(
     says="Among the P_α with |α| = ℓ, a monomial of degree ℓ is orthogonal to all but its own.",
     latex=r"\mathbb{E}[X_{\mathcal{I}}P_\alpha(X)]=\mathbf{1}\{\beta_{\mathcal{I}}=\alpha\}"
     r"\prod_{j=1}^{d}\sqrt{\frac{D_{\alpha_j}}{D_{\alpha_j-1}}}",
+    hypotheses=(
+        wording.LOG_CONCAVE,
+        wording.INDEPENDENT_ENTRIES,
+        "I is a list of ℓ indices, and β_I counts how often each occurs, as in (27).",
+        "The entries of α sum to ℓ, and D_(−1) = 1.",
+    ),
+    computed="For seven laws, each at one size, the expectations E[X^k·P_n] with k ≤ n ≤ ℓ are computed exactly. By "
+    "(29) they decide every pair (α, β). The pairs are also multiplied out in a few coordinates.",
     uses=("prop_5_1",),
     request=TensorLawOptions,
     settings=lambda request: [At(*instance) for instance in tensor_laws(request)],

@@ -11,8 +11,9 @@ from itertools import combinations, product
 from verify import exact, limits
 from verify.errors import InputError
 from verify.maths import packing, tensors
-from verify.results import Document, Role
+from verify.results import Document, Role, Severity
 from verify.statements.declaring.claims import Comparison, Setting, Statement, compare
+from verify.statements.declaring.errata import Counterexample
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,6 +63,12 @@ STATEMENT = paper = Statement(
     says="There are exponentially many ±1 vectors with cosines at most ε.",
     latex=r"\exists\,v_1,\dots,v_N\in\{\pm1\}^d:\quad N=\lfloor e^{cd\epsilon^2}\rfloor,"
     r"\qquad|\langle v_i,v_j\rangle|\le\epsilon d\quad(i\ne j)",
+    hypotheses=(
+        "d ≥ d_0, and c > 0 is a universal constant. Here d_0 = 1 and c = 1/4.",
+        "0 < ε ≤ 1. The paper allows any ε > 0.",
+    ),
+    computed="At (d, ε) = (8, 1), (45, 1/2) and (200, 1/4), the exact binomial tail shows that greedy choice reaches "
+    "N vectors. Such a code is also built, and its inner products are measured.",
     request=Request,
     settings=settings,
 )
@@ -80,15 +87,23 @@ def code_exists(at: At) -> Iterator[Comparison]:
 
 @code_exists.misprinted(
     "Lemma 6.1",
-    printed="any ε > 0, and N = exp(c·d·ε²)",
+    position=(35, 1),
+    severity=Severity.EDGE_CASE,
+    printed="for any ε > 0 there is a set of N = exp(c·d·ε²) such vectors",
     corrected="0 < ε ≤ 1, and N = ⌊exp(c·d·ε²)⌋",
-    effect="Whatever c is, c·ε² = 2 asks for more than all 2^d vectors. The paper uses only ε ≤ 1.",
+    effect="None: the paper uses only ε ≤ 1.",
     latex=(r"\epsilon>0,\quad N=e^{cd\epsilon^2}", r"0<\epsilon\le1,\quad N=\lfloor e^{cd\epsilon^2}\rfloor"),
 )
-def more_vectors_than_there_are() -> Comparison:
-    # N is then exp(2)^d, which is at least ⌊exp(2)⌋^d in every dimension.
+def more_vectors_than_there_are() -> Counterexample:
     base = exact.balls.floor_of(lambda: exact.balls.exp(2))
-    return compare(base <= 2, dim="any", c_times_epsilon_squared=2, size_at_least=f"{base}^d", all_vectors="2^d")
+    return Counterexample(
+        "Whatever c is, take ε with c·ε² = 2. There are only 2^d vectors of signs, so in every dimension N^(1/d) "
+        "would have to be at most 2.",
+        (r"e^{c\epsilon^2}", exact.balls.exp(2)),
+        r"\le",
+        ("2", 2),
+        {"dim": "any", "c_times_epsilon_squared": 2, "size_at_least": f"{base}^d", "all_vectors": "2^d"},
+    )
 
 
 @paper.checked(
@@ -124,15 +139,28 @@ def tail_bound() -> Iterator[Comparison]:
 
 @tail_bound.misprinted(
     "Lemma 6.1, the tail bound",
-    printed="the probability is at most exp(−C·d·ε²)",
+    position=(35, 2),
+    severity=Severity.EDGE_CASE,
+    printed="the probability is at most exp(−C·d·ε²), “for some universal constant C > 0”",
     corrected="it is at most 2·exp(−d·ε²/2)",
-    effect="For every odd d and ε < 1/d the probability is 1. The union bound has room for the factor 2.",
-    latex=(r"\mathbb{P}[\cdot]\le e^{-Cd\epsilon^2}", r"\mathbb{P}[\cdot]\le2e^{-d\epsilon^2/2}"),
+    effect="None. The bound is needed only if N ≥ 2, and the printed one then holds with C = 1/4.",
+    latex=(
+        r"\mathbb{P}\left[\frac1d|\langle v_i',v_j'\rangle|>\epsilon\right]\le\exp(-Cd\epsilon^2)",
+        r"\mathbb{P}\left[\frac1d|\langle v_i',v_j'\rangle|>\epsilon\right]\le2\exp(-d\epsilon^2/2)",
+    ),
 )
-def the_probability_can_be_one() -> Comparison:
+def the_probability_can_be_one() -> Counterexample:
     dims = [1, 3, 1001]
     probability = min(packing.tail(dim, 0) for dim in dims)
-    return compare(probability < 1, dims=dims, epsilon="1/(2d)", probability=probability)
+    return Counterexample(
+        "For an odd d the inner product is odd, so at ε = 1/(2d) the event is certain, while the bound is below 1 for "
+        "every C > 0. Take d = 3, ε = 1/6 and C = 1/4.",
+        (r"\mathbb{P}\left[\frac1d|\langle v_i',v_j'\rangle|>\epsilon\right]", packing.tail(3, 0)),
+        r"\le",
+        (r"\exp(-Cd\epsilon^2)", exact.balls.exp(-exact.fmpq(1, 4) * 3 * exact.fmpq(1, 6) ** 2)),
+        {"dims": dims, "epsilon": "1/(2d)", "probability": probability},
+        premise=probability == 1,
+    )
 
 
 @paper.checked("The exact tail obeys that bound.", "the binomial tail, in balls")

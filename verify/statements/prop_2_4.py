@@ -15,9 +15,12 @@ from itertools import combinations, permutations
 from verify import exact, limits
 from verify.errors import InputError
 from verify.maths import packing, tensors
-from verify.results import Document, Role
+from verify.results import Document, Role, Severity
 from verify.statements import examples
+from verify.statements.declaring import wording
 from verify.statements.declaring.claims import Comparison, Setting, Statement, compare
+from verify.statements.declaring.errata import Counterexample
+from verify.values import to_decimal
 
 Vectors = Sequence[Sequence[int]]
 
@@ -94,15 +97,21 @@ def settings(request: Request) -> list[At]:
 STATEMENT = paper = Statement(
     id="prop_2_4",
     title="Proposition 2.4",
-    says="For ℓ ≥ 101 there are exp(Ω(d·r^0.98)) tensors of rank at most r, at least 1 apart.",
+    says="For ℓ ≥ 101, r = o(d^50/(log d)^50) and large d and r, there are exp(Ω(d·r^0.98)) tensors of rank at most "
+    "r, at least 1 apart.",
     latex=r"|\Psi|\ge e^{\Omega(dr^{0.98})},\quad\|T-T'\|_F\ge1,\quad\|T\|_F\le r,"
     r"\quad d^{\ell/2}T\in\mathbb{Z}^{d\times\cdots\times d}",
+    hypotheses=wording.PACKING_SIZES,
+    computed="At five sizes, two of them of order 101, a code of sign vectors is built. The size of Ψ, its least "
+    "distance and its norms are computed or bounded exactly. The asymptotic steps are checked in symbols, and (37) to "
+    "(40) entry by entry on small vectors.",
     uses=("lemma_6_1",),
     request=Request,
     settings=settings,
     certifies=True,
 )
 BUILT = f"Ψ on a built code (the lemma's size, kept between r + 1 and {limits.CODE_VECTORS:,})"
+SQUARED_DISTANCE = r"\|T_S-T_{S'}\|_F^2"
 EXPANDED = "seeded vectors with d ≤ 3, ℓ ≤ 3 and k ≤ 3, entry by entry"
 
 
@@ -213,20 +222,29 @@ def eq_37() -> Iterator[Comparison]:
 
 @eq_37.misprinted(
     "(37), middle line",
+    position=(37, 0),
+    severity=Severity.TYPO,
     printed="a factor 2 stands before the sum over i ≠ i′",
     corrected="no factor, as in the next line; or 2 before a sum over i < i′",
     effect="None: the last line of (37) is right when i ≠ i′ ranges over ordered pairs.",
-    latex=(r"2\sum_{i\ne i'}", r"\sum_{i\ne i'}"),
+    latex=(r"2\sum_{i_1,\dots,i_\ell\in[d]}\sum_{i\ne i'}", r"\sum_{i_1,\dots,i_\ell\in[d]}\sum_{i\ne i'}"),
 )
-def pairs_are_counted_twice() -> Comparison:
+def pairs_are_counted_twice() -> Counterexample:
     e = examples.Expansion(packing.signs("+++ ++-"), packing.signs("+-+ +--"), 2)
     left = e.entrywise(e.Q, e.Q)
     printed = square_expanded(e, 2)
-    return compare(left == printed, q=e.q, order=2, left=left, printed=printed)
+    return Counterexample(
+        "Take d = 3 and k = ℓ = 2, with q_1 = (1, 1, 1)/√3 and q_2 = (1, 1, −1)/√3. The two sides are the first and "
+        "the middle line of (37).",
+        (r"\|q_1^{\otimes2}+q_2^{\otimes2}\|_F^2", left),
+        "=",
+        (r"2+2\sum_{i\ne i'}\langle q_i,q_{i'}\rangle^2", printed),
+        {"q": e.q, "order": 2, "left": left, "printed": printed},
+    )
 
 
 @paper.checked(
-    "The last sum likewise.", EXPANDED, takes_instance=False, note="Its product ends at r_i(i_k), for r_i(i_ℓ)."
+    "The last sum likewise.", EXPANDED, takes_instance=False, note="The product in (38) ends at r_i(i_k), for r_i(i_ℓ)."
 )
 def eq_38() -> Iterator[Comparison]:
     for e in examples.expansions():
@@ -234,7 +252,10 @@ def eq_38() -> Iterator[Comparison]:
 
 
 @paper.checked(
-    "The mixed sum is Σ ⟨q_i, r_j⟩^ℓ.", EXPANDED, takes_instance=False, note="It has q_i(i_i), for q_i(i_1)."
+    "The mixed sum is Σ ⟨q_i, r_j⟩^ℓ.",
+    EXPANDED,
+    takes_instance=False,
+    note="The middle line of (39) has q_i(i_i), for q_i(i_1).",
 )
 def eq_39() -> Iterator[Comparison]:
     for e in examples.expansions():
@@ -249,18 +270,29 @@ def eq_40() -> Iterator[Comparison]:
 
 @eq_40.misprinted(
     "(40)",
-    printed="the mixed sum has the factor +1, and in the line above one exponent is 2ℓ",
-    corrected="it has the factor −2, and that exponent is ℓ",
+    position=(40, 0),
+    severity=Severity.ERROR,
+    printed="the sum of the ⟨q_i, r_j⟩^ℓ is added once, and the line above has ⟨r_i, r_i′⟩^(2ℓ)",
+    corrected="that sum has the factor −2, as in (36), and the exponent is ℓ",
     effect="The mixed sum counts twice in (41), which changes its constant.",
-    latex=(r"+\sum_{i,j}\langle q_i,r_j\rangle^\ell", r"-2\sum_{i,j}\langle q_i,r_j\rangle^\ell"),
+    latex=(
+        r"+\sum_{1\le i,j\le k}\langle q_i,r_j\rangle^\ell",
+        r"-2\sum_{1\le i,j\le k}\langle q_i,r_j\rangle^\ell",
+    ),
 )
-def the_mixed_sum_has_the_wrong_factor() -> Comparison:
+def the_mixed_sum_has_the_wrong_factor() -> Counterexample:
     e = examples.Expansion(packing.signs("+++"), packing.signs("++-"), 2)
     two = examples.Expansion(packing.signs("+-+ +--"), packing.signs("+++ ++-"), 2)
     printed = 2 + e.across()
     exponents = {"r": two.r, "with_ℓ": two.within(two.r), "with_2ℓ": two.within(two.r, 2)}
-    holds = e.distance == printed or exponents["with_ℓ"] == exponents["with_2ℓ"]
-    return compare(holds, **e.witness, distance_squared=e.distance, printed=printed, exponent=exponents)
+    return Counterexample(
+        "Take d = 3, ℓ = 2 and k = 1, with q_1 = (1, 1, 1)/√3 and r_1 = (1, 1, −1)/√3, whose inner product is 1/3.",
+        (SQUARED_DISTANCE, e.distance),
+        "=",
+        (r"2+\langle q_1,r_1\rangle^\ell", printed),
+        e.witness | {"distance_squared": e.distance, "printed": printed, "exponent": exponents},
+        premise=exponents["with_ℓ"] != exponents["with_2ℓ"],
+    )
 
 
 @paper.derived(
@@ -280,34 +312,46 @@ def eq_41() -> Iterator[Comparison]:
 
 @eq_41.misprinted(
     "(41)",
-    printed="‖T_S − T_S′‖² ≥ 2k − 3k²·ε^ℓ, with ε = r^−0.01",
-    corrected="‖T_S − T_S′‖² ≥ 2k − (4k² − 2k)·ε^ℓ",
+    position=(41, 0),
+    severity=Severity.ERROR,
+    printed="‖T_S − T_S′‖² ≥ 2k − 3k²·r^(−0.01ℓ)",
+    corrected="‖T_S − T_S′‖² ≥ 2k − (4k² − 2k)·r^(−0.01ℓ)",
     effect="Only the constant changes, and the distance is still at least 1 for large r. "
     "Repeating the witness's coordinates makes d as large as the hypotheses need.",
     latex=(r"\|T_S-T_{S'}\|_F^2\ge2k-3k^2r^{-0.01\ell}", r"\|T_S-T_{S'}\|_F^2\ge2k-(4k^2-2k)r^{-0.01\ell}"),
 )
-def every_cosine_can_have_the_worst_sign() -> Comparison:
+def every_cosine_can_have_the_worst_sign() -> Counterexample:
     q_words = "++++++++++ ++++------ +---+++---"
     r_words = "+-++-++--+ ++-++-+-+- +++-++-+--"
     q, r = packing.signs(q_words), packing.signs(r_words)
     k = len(q)
     dim = len(q[0])
-    epsilon = exact.fmpq(max(abs(tensors.dot(v, w)) for v, w in combinations(q + r, 2)), dim)
+    epsilon = exact.fmpq(1, 5)
+    within = {tensors.dot(v, w) for vectors in (q, r) for v, w in combinations(vectors, 2)}
+    across = {tensors.dot(v, w) for v in q for w in r}
 
     def printed(order: int) -> exact.fmpq:
         return 2 * k - 3 * k**2 * epsilon**order
 
     at_order_3 = examples.Expansion(q, r, 3).distance
-    at_order_101 = exact.fmpq(packing.scaled_distance(q, r, 101), dim**101)
-    return compare(
-        at_order_3 >= printed(3) or at_order_101 >= printed(101),
-        q=q_words.split(),
-        r=r_words.split(),
-        epsilon=epsilon,
-        order=3,
-        distance_squared=at_order_3,
-        printed=printed(3),
-        at_order_101={"rank": "5^100", "distance_squared_minus_printed": at_order_101 - printed(101)},
+    excess_at_101 = exact.fmpq(packing.scaled_distance(q, r, 101), dim**101) - printed(101)
+    return Counterexample(
+        "Take k = 3 and r^(−0.01) = 1/5. In d = 10 there are six vectors of signs over √10 whose inner products are "
+        "−1/5 among the q_i, −1/5 among the r_j, and 1/5 between each q_i and r_j. At every odd ℓ, 101 included, the "
+        "left side is 6 − 30/5^ℓ and the right side 6 − 27/5^ℓ. The values are for ℓ = 3.",
+        (SQUARED_DISTANCE, at_order_3),
+        r"\ge",
+        (r"2k-3k^2r^{-0.01\ell}", printed(3)),
+        {
+            "q": q_words.split(),
+            "r": r_words.split(),
+            "epsilon": epsilon,
+            "order": 3,
+            "distance_squared": at_order_3,
+            "printed": printed(3),
+            "at_order_101": {"rank": "5^100", "distance_squared_minus_printed": excess_at_101},
+        },
+        premise=within == {-2} and across == {2} and excess_at_101 == -3 * epsilon**101,
     )
 
 
@@ -325,17 +369,34 @@ def distance_is_at_least_one() -> Iterator[Comparison]:
 
 @distance_is_at_least_one.misprinted(
     "The display after (41)",
+    position=(41, 1),
+    severity=Severity.TYPO,
     printed="‖T_S − T_S′‖² = 2k·(1 − (3/2)·k·r^(−0.01ℓ))",
-    corrected="‖T_S − T_S′‖² ≥ 2k·(1 − (2k − 1)·r^(−0.01ℓ)) ≥ 2·(1 − 2r^−0.01)",
+    corrected="‖T_S − T_S′‖² ≥ 2k·(1 − (2k − 1)·r^(−0.01ℓ)) ≥ 2·(1 − 2r^(−0.01))",
     effect="Only an inequality is needed, with the constant of the corrected (41).",
-    latex=(r"=2k\left(1-\frac32kr^{-0.01\ell}\right)", r"\ge2k\left(1-(2k-1)r^{-0.01\ell}\right)"),
+    latex=(
+        r"\|T_S-T_{S'}\|_F^2=2k\left(1-\frac{3}{2}kr^{-0.01\ell}\right)",
+        r"\|T_S-T_{S'}\|_F^2\ge2k\left(1-(2k-1)r^{-0.01\ell}\right)",
+    ),
 )
-def a_bound_is_printed_as_an_equality() -> Comparison:
+def a_bound_is_printed_as_an_equality() -> Counterexample:
     q, r = packing.signs("++"), packing.signs("+-")
     left = exact.fmpq(packing.scaled_distance(q, r, 101), 2**101)
-    printed = 2 - 3 * exact.fmpq(1, 2) ** 101
-    return compare(
-        left == printed, q=q, r=r, order=101, rank="2^100", distance_squared=left, printed_minus_that=printed - left
+    printed = 2 - 3 / exact.balls.ball(1000).root(100) ** 101
+    return Counterexample(
+        "Take k = 1, with q_1 and r_1 orthogonal. The left side is then 2, and the right side is less at every r. "
+        "The values are for ℓ = 101 and r = 1000.",
+        (SQUARED_DISTANCE, left),
+        "=",
+        (r"2k\left(1-\frac{3}{2}kr^{-0.01\ell}\right)", printed),
+        {
+            "q": q,
+            "r": r,
+            "order": 101,
+            "rank": "1000",
+            "distance_squared": left,
+            "printed_minus_that": f"≈ {to_decimal(exact.balls.decimal_below(printed - left, 12), 6)}",
+        },
     )
 
 

@@ -10,11 +10,13 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
-from verify import exact
-from verify.maths import tensors
-from verify.results import Extent, Finding, Role
+from verify import exact, inputs
+from verify.maths import laws, tensors
+from verify.results import Extent, Finding, Role, Severity
 from verify.statements import examples
+from verify.statements.declaring import wording
 from verify.statements.declaring.claims import Comparison, Statement, compare
+from verify.statements.declaring.errata import Counterexample
 from verify.statements.declaring.generic import GenericOptions, RandomDesign, random_designs
 
 STATEMENT = paper = Statement(
@@ -23,6 +25,14 @@ STATEMENT = paper = Statement(
     says="With more than 2ℓ²rd samples, no unit tensor of rank at most 2r measures zero on all of them.",
     latex=r"\mathbb{P}\left[\zeta_S(2r)\cap\{T:\langle T,X_i^{\otimes\ell}\rangle=0\ \forall i\}=\varnothing\right]=1"
     r"\quad\text{if}\quad N>2\ell^2rd",
+    hypotheses=(
+        wording.LOG_CONCAVE,
+        wording.INDEPENDENT_INPUTS,
+        "ζ_S(2r) is the set of tensors of order ℓ, symmetric rank at most 2r and norm 1.",
+        "N ≥ Crd for a constant C > 2ℓ².",
+    ),
+    computed=f"{wording.ONE_GOOD_DESIGN} The paper's own steps, (10) to (21), are checked in symbols or on a finite "
+    "model.",
     uses=("lemma_4_5", "thm_4_6", "prop_4_7"),
     request=GenericOptions,
     settings=random_designs,
@@ -38,14 +48,26 @@ def empty_intersection(at: RandomDesign) -> Finding:
 
 @empty_intersection.misprinted(
     "Proposition 3.1",
-    printed="the intersection is {0}",
-    corrected="it is empty",
-    effect="0 is not a unit tensor, so the printed event never happens. The display with {0, T_Δ} has the same slip.",
-    latex=(r"\zeta_S(2r)\cap\ker=\{0\}", r"\zeta_S(2r)\cap\ker=\varnothing"),
+    position=(7, 4),
+    severity=Severity.TYPO,
+    printed="with probability one, the intersection is {0}",
+    corrected="with probability one, it is empty",
+    effect="None: the proof shows that it is empty. The later display with {0, T_Δ} has the same slip.",
+    latex=(
+        r"\zeta_S(2r)\cap\{T:\langle T,X_i^{\otimes\ell}\rangle=0,\forall i\in[N]\}=\{0\}",
+        r"\zeta_S(2r)\cap\{T:\langle T,X_i^{\otimes\ell}\rangle=0,\forall i\in[N]\}=\varnothing",
+    ),
 )
-def zero_is_not_a_unit_tensor() -> Comparison:
+def zero_is_not_a_unit_tensor() -> Counterexample:
     zero = examples.dense.power((0,), 1)
-    return compare(examples.dense.inner(zero, zero) == 1, tensor="0", norm_squared=examples.dense.inner(zero, zero))
+    norm_squared = examples.dense.inner(zero, zero)
+    return Counterexample(
+        "The printed event puts the zero tensor in ζ_S(2r), whose members have norm 1 by (8). So it never happens.",
+        (r"\|0\|_F^2", norm_squared),
+        "=",
+        ("1", 1),
+        {"tensor": "0", "norm_squared": norm_squared},
+    )
 
 
 @paper.checked("ζ_S(2r) is the tensors of rank at most 2r and norm 1.", FINITE, takes_instance=False)
@@ -188,17 +210,65 @@ def eq_21() -> Iterator[Comparison]:
 
 @eq_21.misprinted(
     "(21)",
-    printed="the power of ε is C′·ℓ·r·d",
-    corrected="it is C′·r·d, as in the line above",
+    position=(21, 0),
+    severity=Severity.TYPO,
+    printed="(19) is at most ε^(C′ℓrd)·log(1/ε)^(N/ℓ)·O_ε(1)",
+    corrected="the power of ε is C′rd, as in the line above",
     effect="For ℓ > 1 the printed bound is too small, by a factor that is unbounded. The right one still tends to 0.",
     latex=(r"\epsilon^{C'\ell rd}", r"\epsilon^{C'rd}"),
 )
-def the_power_of_epsilon_is_too_high() -> Comparison:
+def the_power_of_epsilon_is_too_high() -> Counterexample:
+    r, order, d, N = exact.symbolic.positive("r order d N")
+    sizes = {r: 1, order: 2, d: 2, N: 18}
+    margin = N / (r * d * order) - 2 * order  # C′
+    power = exact.fmpq(str(-drift(0).subs(sizes)))
+    printed = exact.fmpq(str((margin * order * r * d).subs(sizes)))
+    return Counterexample(
+        "Take r = 1, ℓ = d = 2 and C = 9, so that N = 18 and C′ = 1/2. For (21) to bound (19) as ε tends to 0, the "
+        "power of ε in (19) must be at least the one in (21).",
+        (r"\frac{N}{\ell}-2r\ell d", power),
+        r"\ge",
+        (r"C'\ell rd", printed),
+        {"rank": 1, "order": 2, "dim": 2, "C": 9, "ratio_of_19_to_21": f"a constant times (1/ε)^{printed - power}"},
+    )
+
+
+@paper.derived(
+    "The constant in (21) depends on the law, through a factor Ξ^(−N/ℓ).", "every size and every Ξ, in symbols"
+)
+def constant_depends_on_the_law() -> Iterator[Comparison]:
     S = exact.symbolic
-    r, order, d, N = S.positive("r order d N")
-    half = S.Rational(1, 2)
-    growth = drift(half * order * r * d).subs({r: 1, order: 2, d: 2, N: 18})
-    return compare(growth <= 0, rank=1, order=2, dim=2, C=9, ratio_of_19_to_21=f"a constant times (1/ε)^{growth}")
+    order, N, Xi = S.positive("order N Xi")
+    yield compare(S.equal(printed_exponent() - printed_exponent().subs(Xi, 1), -N / order * S.log(Xi)))
+
+
+@constant_depends_on_the_law.misprinted(
+    "The sentence after (21)",
+    position=(21, 1),
+    severity=Severity.EDGE_CASE,
+    printed="“the terms O_ε(1) depend only on r, ℓ, d”",
+    corrected="they depend on r, ℓ, d, the constant C in N = Crd, and the law",
+    effect="None: the law and C are fixed while ε tends to 0.",
+    latex=(r"r,\ell,d", r"r,\ell,d,C,\mathcal{D}"),
+)
+def two_laws_give_two_constants() -> Counterexample:
+    def factor(law: str) -> exact.fmpq:
+        """Ξ^(−1/ℓ) at d = ℓ = 2, where it is the reciprocal of the constant in (35)."""
+        moments = inputs.read_law(law).moments(4)
+        D = [laws.hankel_determinant(moments, n) for n in range(3)]
+        return max(*D, 1) / min(D)
+
+    factors = {law: factor(law) for law in ("normal(0,1)", "normal(0,1/2)")}
+    wide, narrow = factors.values()
+    return Counterexample(
+        "Take d = ℓ = 2 and a centred normal law of standard deviation σ. Then (19) holds the N-th power of Ξ^(−1/ℓ), "
+        "with Ξ from (35). That would have to be the same at σ = 1 and σ = 1/2, yet it grows without bound as σ "
+        "tends to 0.",
+        (r"\Xi_{\sigma=1}^{-1/\ell}", wide),
+        "=",
+        (r"\Xi_{\sigma=1/2}^{-1/\ell}", narrow),
+        {"dim": 2, "order": 2, "factors": factors},
+    )
 
 
 @paper.derived(

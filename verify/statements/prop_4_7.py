@@ -19,7 +19,7 @@ from verify.inputs.source import Source
 from verify.maths import laws, tensors
 from verify.results import Cause, Document, Finding, Role, Verdict
 from verify.statements import examples
-from verify.statements.declaring import dimension_table
+from verify.statements.declaring import dimension_table, wording
 from verify.statements.declaring.claims import Comparison, compare
 from verify.statements.declaring.dimensions import EVERY, OWN_OPTIONS, Dimensions, EveryDimension
 from verify.statements.declaring.laws import (
@@ -177,6 +177,15 @@ STATEMENT = paper = LawStatement(
     title="Proposition 4.7",
     says="The second moment of a measurement is at least C^d times the tensor's squared norm.",
     latex=r"\mathbb{E}\left[\langle T,X^{\otimes\ell}\rangle^2\right]\ge C(\mathcal{D},\ell)^d\,\|T\|_F^2",
+    hypotheses=(
+        wording.LOG_CONCAVE,
+        wording.INDEPENDENT_ENTRIES,
+        "T has order ℓ and finite symmetric rank; that is, it is symmetric.",
+        "C is the constant of (35), which depends only on ℓ and the law's moments.",
+    ),
+    computed="For eight choices of a law, d and ℓ, the second moment is written as a quadratic form in T, with "
+    "rational coefficients. The form less C^d·‖T‖² is shown exactly to be positive semidefinite, which covers every "
+    "symmetric tensor. Displays (22) to (34) are evaluated on sample tensors.",
     uses=("prop_5_1", "prop_5_2", "lemma_5_3"),
     request=Request,
     settings=settings,

@@ -14,8 +14,10 @@ from itertools import product
 from verify import exact, inputs, limits
 from verify.commands.registry.digits import LawAndDigits
 from verify.maths import laws, tensors
-from verify.results import Document, Role
+from verify.results import Document, Role, Severity
+from verify.statements.declaring import wording
 from verify.statements.declaring.claims import Comparison, compare
+from verify.statements.declaring.errata import Counterexample
 from verify.statements.declaring.laws import DEFAULT_LAWS, LawSetting, LawStatement
 
 DEFAULT_DEGREE = 6
@@ -81,6 +83,13 @@ STATEMENT = paper = LawStatement(
     says="Determinants of the moments give the orthonormal polynomials of a law.",
     latex=r"P_n(x)=\frac{D_n(x)}{\sqrt{D_nD_{n-1}}},\qquad \mathbb{E}[X^kP_n(X)]=\mathbf{1}\{k=n\}"
     r"\sqrt{\frac{D_n}{D_{n-1}}}\quad(k\le n)",
+    hypotheses=(
+        wording.LOG_CONCAVE,
+        "m_i = E[X^i] are its moments, and D_n is the determinant of the m_(i+j) with 0 ≤ i, j ≤ n.",
+        "In part (c), the d entries of X are independent draws from that law.",
+    ),
+    computed="For seven laws and every degree up to 6, the determinants are evaluated exactly. They are compared with "
+    "the orthogonal polynomials from a second route, and every inner product is computed from the moments.",
     request=Request,
     settings=settings,
 )
@@ -98,15 +107,24 @@ def part_a(at: At) -> Iterator[Comparison]:
 
 @part_a.misprinted(
     "Proposition 5.1",
-    printed="m_i = E[X_i]",
+    position=(21, 2),
+    severity=Severity.TYPO,
+    printed="with m_i = E[X_i], 0 < D_n for all n",
     corrected="m_i = E[X^i]",
-    effect="A slip of notation: as printed, all moments are equal and every D_n with n ≥ 1 is zero.",
-    latex=(r"m_i=\mathbb{E}[X_i]", r"m_i=\mathbb{E}[X^i]"),
+    effect="None: the proof uses the powers X^i.",
+    latex=(r"m_i:=\mathbb{E}[X_i]", r"m_i:=\mathbb{E}[X^i]"),
 )
-def all_moments_equal_the_mean() -> Comparison:
+def all_moments_equal_the_mean() -> Counterexample:
     mean = inputs.read_law("exponential").moments(1)[1]
     determinant = laws.hankel_determinant([mean] * 3, 1)
-    return compare(determinant > 0, law="exponential(1)", n=1, D_n=determinant)
+    return Counterexample(
+        "Read X_i as in part (c), where each X_i is a draw from the law. Then every m_i is the mean, which is 1 for "
+        "the standard exponential law. Take n = 1.",
+        ("D_1", determinant),
+        ">",
+        ("0", 0),
+        {"law": "exponential(1)", "n": 1, "D_n": determinant},
+    )
 
 
 @paper.proved("(b) E[X^n·P_n] = √(D_n/D_(n−1)), and E[X^k·P_n] = 0 for k < n.", UP_TO_DEGREE, role=Role.RESULT)

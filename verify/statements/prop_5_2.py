@@ -10,6 +10,7 @@ from itertools import product
 from verify import limits
 from verify.maths import laws, tensors
 from verify.results import Document, Role
+from verify.statements.declaring import wording
 from verify.statements.declaring.claims import Comparison, compare
 from verify.statements.declaring.laws import LawStatement, TensorLaw, TensorLawOptions, tensor_laws
 
@@ -39,6 +40,12 @@ STATEMENT = paper = LawStatement(
     says="The products P_α are an orthonormal basis of the square-integrable functions.",
     latex=r"f=\sum_{\alpha}\Theta_\alpha P_\alpha,\qquad \mathbb{E}[f(X)^2]=\sum_{\alpha}\Theta_\alpha^2"
     r"\quad\text{for all } f\in L^2(\mathcal{D}^{\otimes d})",
+    hypotheses=(
+        wording.LOG_CONCAVE,
+        "The P_α are the products of Proposition 5.1, and the measure is the product of d copies of the law.",
+    ),
+    computed="Completeness is cited, and is not proved here. For seven laws, the expansion and Parseval's identity "
+    "are computed exactly for polynomials, which is all that Proposition 4.7 uses.",
     uses=("prop_5_1",),
     request=Request,
     settings=lambda request: [At(*instance, request.seed) for instance in tensor_laws(request)],

@@ -15,6 +15,12 @@ STATEMENT = paper = Statement(
     title="Remark 4.8",
     says="The covering argument needs 2ℓ²rd samples, because small balls scale like ε^(1/ℓ).",
     latex=r"\frac N\ell>2r\ell d\iff N>2\ell^2rd,\qquad\mathbb{P}[|Z^\ell|\le\epsilon]\asymp\epsilon^{1/\ell}",
+    hypotheses=(
+        "The bounds compared are (10) and (11), as ε tends to 0 at fixed N, r, ℓ and d.",
+        "In the example, Z is a standard normal variable and P(x) = x^ℓ.",
+    ),
+    computed="The two powers of ε are compared in symbols. The probability that |Z^ℓ| ≤ ε is enclosed with rigorous "
+    "error bounds, at five orders and 40 values of ε.",
     uses=("lemma_4_5", "thm_4_6"),
     request=NoOptions,
     settings=no_instance,

@@ -6,11 +6,14 @@ import math
 import random
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
+from verify import exact
 from verify.maths import tensors
-from verify.results import Role
+from verify.results import Role, Severity
 from verify.statements import examples
 from verify.statements.declaring.claims import Comparison, Statement, compare
+from verify.statements.declaring.errata import Counterexample
 from verify.statements.declaring.shapes import Shape, ShapeOptions, shapes
 
 STATEMENT = paper = Statement(
@@ -19,6 +22,13 @@ STATEMENT = paper = Statement(
     says="A polynomial network of width r is a symmetric tensor of rank at most r.",
     latex=r"\sum_{j\le r}a_j\langle W_j,X\rangle^\ell=\langle T,X^{\otimes\ell}\rangle,"
     r"\qquad T=\sum_{j\le r}a_jW_j^{\otimes\ell}",
+    hypotheses=(
+        "The network has width r and the activation σ(t) = t^ℓ.",
+        "Its weights a_j and W_j, and the input X, are any real numbers and vectors.",
+    ),
+    computed="At five sizes (d, ℓ), one neuron's label is multiplied out as a polynomial and compared with the "
+    "tensor's measurement, coefficient by coefficient. Linearity gives every width. Displays (1) to (5) are evaluated "
+    "on sample networks.",
     request=ShapeOptions,
     settings=shapes,
 )
@@ -79,26 +89,71 @@ def eq_4(at: Shape) -> Iterator[Comparison]:
 
 @eq_4.misprinted(
     "(4)",
-    printed="the product of weights ends at W_j(i_r)",
-    corrected="it ends at W_j(i_ℓ)",
-    effect="A slip of an index; (5) and all that follows use the corrected form.",
+    position=(4, 0),
+    severity=Severity.TYPO,
+    printed="the product of weights is W_j(i_1)⋯W_j(i_r)",
+    corrected="it is W_j(i_1)⋯W_j(i_ℓ)",
+    effect="None: the two ends of (4) are equal, and (5) and all that follows use the corrected form.",
     latex=(r"W_j(i_1)\cdots W_j(i_r)", r"W_j(i_1)\cdots W_j(i_\ell)"),
 )
-def product_stops_at_the_width() -> Comparison:
+def product_stops_at_the_width() -> Counterexample:
     network = tensors.network(2, [(1, (2,))])
     x = (1,)
     label = network(x)
     printed = expanded_label(network, x, len(network.terms))
-    return compare(label == printed, order=2, network=network.to_json(), x=x, label=label, printed=printed)
+    return Counterexample(
+        "Take d = 1, ℓ = 2 and one neuron (r = 1), with a_1 = 1 and W_1 = 2, at the input X = 1.",
+        ("Y", label),
+        "=",
+        (r"a_1W_1(1)\,X(1)X(1)", printed),
+        {"order": 2, "network": network.to_json(), "x": x, "label": label, "printed": printed},
+    )
 
 
 @paper.checked(
     "T = Σ a_j·W_j^⊗ℓ is symmetric, and is a sum of r powers as in (2).",
     SAMPLES,
     equations=(2, 5),
-    note="(2) starts at r = 1, which gives the zero tensor rank 1; this tool gives it rank 0.",
+    note="(2) starts at r = 1, which gives the zero tensor rank 1; the usual convention gives it rank 0.",
 )
 def eq_5(at: Shape) -> Iterator[Comparison]:
     for network, _ in samples(at):
         array = examples.dense.sum_of_powers(network)
         yield compare(examples.dense.is_symmetric(array) and array == examples.dense.expand(network.tensor()))
+
+
+@paper.derived(
+    "A Gamma law is log-concave if its shape is at least 1.",
+    "the second derivative of −log f, for every such shape and every scale, in symbols",
+)
+def gamma_is_log_concave() -> Iterator[Comparison]:
+    S = exact.symbolic
+    x, scale = S.positive("x scale")
+    shape = 1 + S.nonnegative("more")
+    minus_log_density = x / scale - (shape - 1) * S.log(x)  # up to a constant
+    yield compare(S.at_most(0, minus_log_density.diff(x, 2)))
+
+
+@gamma_is_log_concave.misprinted(
+    "Section 1, the log-concave laws",
+    position=(1, 1),
+    severity=Severity.EDGE_CASE,
+    printed="the class includes distributions “such as normal, uniform, exponential, Laplace, and Gamma”",
+    corrected="it includes the Gamma laws of shape at least 1",
+    effect="None on the theorems, which assume log-concavity. Their proofs do not cover a Gamma law of shape below 1.",
+    latex=(r"\text{Gamma}", r"\text{Gamma with shape}\ge1"),
+)
+def a_small_shape_is_not_log_concave() -> Counterexample:
+    shape = exact.fmpq(1, 2)
+
+    def f(x: int) -> Any:
+        return exact.balls.exp((shape - 1) * exact.balls.log(x) - x) / exact.balls.ball(shape).gamma()
+
+    return Counterexample(
+        "Take the Gamma density f of shape 1/2 and scale 1. If −log f were convex, its value at 2 would be at most "
+        "the mean of its values at 1 and 3.",
+        ("f(2)^2", f(2) ** 2),
+        r"\ge",
+        (r"f(1)\,f(3)", f(1) * f(3)),
+        {"shape": shape, "scale": 1, "points": [1, 2, 3]},
+    )

@@ -9,6 +9,7 @@ from itertools import product
 from verify.maths import tensors
 from verify.results import Finding, Role, Verdict
 from verify.statements import examples
+from verify.statements.declaring import wording
 from verify.statements.declaring.claims import Comparison, Statement, compare
 from verify.statements.declaring.generic import GenericOptions, RandomDesign, random_designs
 
@@ -18,6 +19,14 @@ STATEMENT = paper = Statement(
     says="With more than 2ℓ²rd samples, rank minimisation recovers every tensor of rank at most r.",
     latex=r"\mathbb{P}\left[\forall T^*,\ \mathrm{rank}_S(T^*)\le r:\ \hat T=T^*\right]=1"
     r"\quad\text{if}\quad N>2\ell^2rd",
+    hypotheses=(
+        wording.LOG_CONCAVE,
+        wording.INDEPENDENT_INPUTS,
+        "The tensor T* has order ℓ and symmetric rank at most r, and the labels Y_i = ⟨T*, X_i^⊗ℓ⟩ have no noise.",
+        "N ≥ Crd for a constant C > 2ℓ².",
+    ),
+    computed=f"{wording.ONE_GOOD_DESIGN} The difference of two tensors of rank at most r has rank at most 2r, so (7) "
+    "has one solution.",
     uses=("prop_3_1",),
     request=GenericOptions,
     settings=random_designs,
@@ -75,7 +84,7 @@ def difference() -> Iterator[Comparison]:
     role=Role.EXTRA,
     takes_instance=False,
     can_refute=False,
-    note="proofs/thm_2_1.md proves it for all sizes.",
+    note="The written argument gives it at all sizes.",
 )
 def fewer_samples() -> Iterator[Comparison]:
     for dim, order, rank, samples in ((3, 3, 1, 6), (4, 3, 1, 8), (3, 4, 2, 12), (7, 2, 1, 14), (6, 2, 2, 18)):

@@ -11,9 +11,11 @@ from functools import cached_property
 
 from verify import exact, limits
 from verify.maths import laws, measurement, tensors
-from verify.results import Document, Role
+from verify.results import Document, Role, Severity
 from verify.statements import examples
+from verify.statements.declaring import wording
 from verify.statements.declaring.claims import Comparison, compare
+from verify.statements.declaring.errata import Counterexample
 from verify.statements.declaring.laws import LawStatement, TensorLaw, TensorLawOptions, tensor_laws
 
 # By default part (b) is built on N* − 1 rows, but on no more than this many: the tensor's digits grow with N².
@@ -117,6 +119,16 @@ STATEMENT = paper = LawStatement(
     says="Least squares over all symmetric tensors recovers from N* samples, and fails badly with fewer.",
     latex=r"N\ge N^*\Rightarrow\{T:\mathcal{L}_S(T)=0\}=\{T^*\}\text{ a.s.};\qquad "
     r"N<N^*\Rightarrow Z_M(T^*)\ne\varnothing\text{ for all }M",
+    hypotheses=(
+        wording.LOG_CONCAVE,
+        wording.INDEPENDENT_INPUTS,
+        "T* is a symmetric tensor of order ℓ, and the labels Y_i = ⟨T*, X_i^⊗ℓ⟩ have no noise.",
+        "The empirical risk is minimised over all symmetric tensors, whose dimension is N* = C(d+ℓ−1, ℓ).",
+        "Part (a) has N ≥ N*. Part (b) has N < N*, and any M > 0.",
+    ),
+    computed="For seven laws, each at one size: for (a), the exact rank of the matrix of monomials at N* integer "
+    "points, which shows that its determinant is a nonzero polynomial; for (b), the law's orthogonal polynomials, "
+    "which give every nonzero tensor a positive risk, and one tensor that fits the data and has a risk above 10^6.",
     uses=("prop_8_1",),
     request=Request,
     settings=settings,
@@ -176,21 +188,6 @@ def kernel_measures_zero(at: At) -> Iterator[Comparison]:
         yield compare(at.invisible.measure(x) == 0, x=x)
 
 
-@kernel_measures_zero.misprinted(
-    "Section 8, 𝓜T = 0",
-    printed="𝓜 acts on the entries T_α",
-    corrected="𝓜 acts on N_α·T_α",
-    effect="Scaling columns changes no rank, so both parts stand; a kernel vector must be divided by N_α.",
-    latex=(r"\mathcal{M}\,(T_\alpha)_\alpha=0", r"\mathcal{M}\,(N_\alpha T_\alpha)_\alpha=0"),
-)
-def kernel_vector_is_not_a_tensor() -> Comparison:
-    x = (1, 1)
-    tensor = tensors.Tensor(2, 2, {(2, 0): 1, (1, 1): -1})
-    printed = sum(entry * tensors.monomial(x, alpha) for alpha, entry in tensor.entries.items())
-    measured = examples.dense.inner(examples.dense.expand(tensor), examples.dense.power(x, 2))
-    return compare(printed == measured, x=x, tensor=tensor.to_json(), matrix_times_tensor=printed, measurement=measured)
-
-
 @paper.checked("T(λ) = T* + λ·T̄ has zero empirical risk.", BUILT)
 def eq_47(at: At) -> Iterator[Comparison]:
     yield compare(sum((at.teacher(x) - at.student.measure(x)) ** 2 for x in at.rows) == 0)
@@ -205,3 +202,28 @@ def population_risk(at: At) -> Iterator[Comparison]:
 @paper.checked("T(λ) is a sum of at most (2d)^ℓ powers.", BUILT)
 def finite_rank(at: At) -> Iterator[Comparison]:
     yield compare(at.powers.tensor() == at.student and len(at.powers.terms) <= (2 * at.dim) ** at.order)
+
+
+@finite_rank.misprinted(
+    "Section 8.2, the expansions of T(λ)",
+    position=(48, 2),
+    severity=Severity.ERROR,
+    printed="T(λ) is the sum of T(λ)_(i_1…i_ℓ)·e_(i_1) ⊙ … ⊙ e_(i_ℓ) over i_1 ≤ … ≤ i_ℓ",
+    corrected="each term has the factor N_α of (30), where α counts how often each index occurs",
+    effect="The last display of the section needs the same factor, and 𝓜T = 0 is right when T stands for the "
+    "vector of the N_α·T_α. No rank and no count of terms changes, so the theorem stands.",
+    latex=(
+        r"T(\lambda)=\sum(T(\lambda))_{i_1,\dots,i_\ell}\,e_{i_1}\odot\cdots\odot e_{i_\ell}",
+        r"T(\lambda)=\sum N_\alpha(T(\lambda))_{i_1,\dots,i_\ell}\,e_{i_1}\odot\cdots\odot e_{i_\ell}",
+    ),
+)
+def mixed_entries_come_out_too_small() -> Counterexample:
+    array = examples.dense.power((1, 1), 2)
+    printed = examples.dense.recombined(array, 2, 2, weighted=False)
+    return Counterexample(
+        "Take d = ℓ = 2 and the tensor T whose four entries are 1. Compare the entry (1, 2) of the two sides.",
+        ("T_{1,2}", array[0, 1]),
+        "=",
+        (r"T_{1,2}\,(e_1\odot e_2)_{1,2}", printed[0, 1]),
+        {"tensor": "(1,1)^⊗2", "T_12": array[0, 1], "printed_T_12": printed[0, 1]},
+    )

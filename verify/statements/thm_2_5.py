@@ -14,9 +14,11 @@ from typing import Any
 from verify import exact
 from verify.errors import InputError
 from verify.maths import identify, packing, tensors
-from verify.results import Cause, Document, Finding, Role, Verdict
+from verify.results import Cause, Document, Finding, Role, Severity, Verdict
 from verify.statements import examples
+from verify.statements.declaring import wording
 from verify.statements.declaring.claims import Comparison, Setting, Statement, compare
+from verify.statements.declaring.errata import Counterexample
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +52,11 @@ class At(Setting):
     @property
     def instance(self) -> Document:
         return {key: value for key, value in vars(self.request).items() if value is not None}
+
+    @property
+    def label(self) -> str:
+        at = self.request
+        return f"d={at.dim}, order {at.order}, r={at.rank}, B={at.bound}, δ={at.risk}"
 
     def every_estimator_errs(self, too_few: int, log_size: Callable[[], Any]) -> Finding:
         """Fano's inequality at the N that was asked for, or else at `too_few`. `log_size` gives log|Ψ| as a ball."""
@@ -94,6 +101,19 @@ STATEMENT = paper = Statement(
     says="With fewer than about d·r^0.98 integer samples, up to logarithms, every estimator errs.",
     latex=r"\inf_{\hat T}\mathbb{P}[\hat T\ne T^*]\ge\delta\quad\text{if}\quad "
     r"N=O\left(\frac{dr^{0.98}}{\log r+\ell\log(Bd)}\right)",
+    hypotheses=(
+        *wording.PACKING_SIZES,
+        "T* is uniform on the set Ψ of Proposition 2.4, and independent of the inputs.",
+        "The N inputs are independent. Their entries are independent draws from any one law on the integers in [−B, "
+        "B], where B > 0 is a large constant that may depend on d and r.",
+        "The labels Y_i = ⟨T*, X_i^⊗ℓ⟩ have no noise, and the estimator, which may be randomised, sees only the "
+        "inputs and the labels.",
+        "0 < δ < 1, and N = O(d·r^0.98/(log r + ℓ·log(Bd))), with a constant that depends on δ. The paper allows any "
+        "δ > 0.",
+    ),
+    computed="At d = 10^6, ℓ = 101, r = 1000, B = 10 and δ = 1/2, Fano's inequality is evaluated with rigorous error "
+    "bounds at the largest N that it allows. Displays (42) to (46) are evaluated on four tiny experiments whose whole "
+    "joint law is listed.",
     uses=("prop_2_4",),
     needs_its_uses=True,
     request=Request,
@@ -123,14 +143,23 @@ def lower_bound(at: At) -> Finding:
 
 @lower_bound.misprinted(
     "Theorem 2.5",
-    printed="for any δ > 0",
+    position=(7, 3),
+    severity=Severity.EDGE_CASE,
+    printed="“for any δ > 0”, every estimator errs with probability at least δ",
     corrected="for any δ with 0 < δ < 1",
-    effect="A constant guess is right with probability 1/|Ψ|, so δ = 1 fails. The constant in O(·) depends on δ.",
+    effect="None for δ < 1, the only case of interest. The constant in O(·) depends on δ.",
     latex=(r"\delta>0", r"0<\delta<1"),
 )
-def a_constant_guess_is_sometimes_right() -> Comparison:
+def a_constant_guess_is_sometimes_right() -> Counterexample:
     model = examples.TinyModel(packing.signs("++ +-"), order=101, rank=1, bound=1, samples=0)
-    return compare(model.best_error >= 1, delta=1, tensors=len(model.teachers), error=model.best_error)
+    return Counterexample(
+        "Take δ = 1. At every size, a constant guess is right with probability 1/|Ψ| > 0. Here Ψ has two tensors, "
+        "and there are no samples.",
+        (r"\inf_{\hat T}\mathbb{P}[\hat T\ne T^*]", model.best_error),
+        r"\ge",
+        (r"\delta", 1),
+        {"delta": 1, "tensors": len(model.teachers), "error": model.best_error},
+    )
 
 
 @paper.checked(
@@ -201,7 +230,8 @@ def combined() -> Iterator[Comparison]:
 @paper.decided(
     "On a packing of 2^(r·(d−m)) tensors, every estimator errs with probability at least δ, for every N up to the "
     "stated one.",
-    note="That is of order rd, up to logarithms, when m ≤ d/2. proofs/thm_2_5.md defines m.",
+    note="That is of order rd, up to logarithms, when m ≤ d/2. Here m is the least length at which r vectors of signs "
+    "can have independent powers of order ℓ − 1.",
     role=Role.EXTRA,
 )
 def no_loss_in_the_exponent(at: At) -> Finding:
@@ -217,7 +247,7 @@ def no_loss_in_the_exponent(at: At) -> Finding:
 @paper.decided(
     "With entries uniform on the integers in [−B, B], program (7) recovers every tensor of rank at most r but for a "
     "chance of at most δ, for every N from the stated one on.",
-    note="That is of order rd at a fixed ℓ < 2B + 1. proofs/integer_designs.md proves the bound for all sizes.",
+    note="That is of order rd at a fixed ℓ < 2B + 1. The written argument gives the bound at all sizes.",
     role=Role.EXTRA,
 )
 def upper_bound(at: At) -> Finding:

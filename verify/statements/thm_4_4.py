@@ -14,6 +14,13 @@ STATEMENT = paper = Statement(
     title="Theorem 4.4",
     says="The unit tensors of CP rank at most r have a net of about (1/ε)^(rℓd) points.",
     latex=r"\log\mathcal{N}(\zeta_{CP}(r),\epsilon)\le r\ell d\log\frac1\epsilon+Cr\ell^2d\log d",
+    hypotheses=(
+        "d ≥ 2, r > 0 and 0 < ε ≤ 2.",
+        "ζ_CP(r) is the set of tensors of order ℓ, CP rank at most r and norm 1, with the Frobenius distance.",
+        "C > 0 is an absolute constant.",
+    ),
+    computed="The theorem is cited, and is not proved here. Its bound is compared with the covering number of the "
+    "unit circle, at 12 values of ε.",
     uses=("def_4_2",),
     request=NoOptions,
     settings=no_instance,

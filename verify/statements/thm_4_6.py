@@ -15,6 +15,13 @@ STATEMENT = paper = Statement(
     title="Theorem 4.6",
     says="A polynomial of a log-concave vector is rarely small (Carbery–Wright).",
     latex=r"\mathbb{P}[|P(X)|\le\epsilon]\le C\ell\left(\frac{\epsilon}{\sqrt{\mathbb{E}[P(X)^2]}}\right)^{1/\ell}",
+    hypotheses=(
+        "X has a log-concave density in dimension d.",
+        "P is a real polynomial of degree ℓ, and ε > 0.",
+        "C > 0 is an absolute constant.",
+    ),
+    computed="The theorem is cited, and is not proved here. Its bound is compared with the true probability for P = "
+    "x^ℓ, under three laws and for ℓ ≤ 6.",
     request=NoOptions,
     settings=no_instance,
 )

@@ -13,8 +13,11 @@ from verify.clock import checkpoint
 from verify.commands.registry import Command, Export
 from verify.commands.registry.options import Option
 from verify.errors import InputError, InternalError, OutOfTimeError
-from verify.results import OUT_OF_TIME, Cause, Claim, Document, Erratum, Extent, Finding, Result, Role, Verdict, weakest
+from verify.results import OUT_OF_TIME, Cause, Claim, Document, Extent, Finding, Result, Role, Verdict, weakest
+from verify.statements.declaring.errata import Counterexample, Misprint
 from verify.values import Values, plain
+
+Witness = Callable[[], Counterexample]
 
 # How a key of an instance reads in a scope. Any other key is followed by its value.
 _LABELS = {"law": "{}", "moments": "the given moments", "dim": "d={}", "rank": "r={}", "samples": "N={}"}
@@ -82,24 +85,25 @@ class DeclaredClaim:
     can_refute: bool = True
     when: Callable[[Any], bool] | None = None
     note: str | None = None
-    erratum: Erratum | None = None
-    counterexample: Callable[[], Comparison] | None = None
+    misprint: Misprint | None = None
 
-    def misprinted(
-        self, place: str, *, printed: str, corrected: str, effect: str, latex: tuple[str, str]
-    ) -> Callable[[Callable[[], Comparison]], Callable[[], Comparison]]:
-        """Declare the function that evaluates the claim as printed, on an instance where that fails."""
+    def misprinted(self, place: str, **details: Any) -> Callable[[Witness], Witness]:
+        """Declare the function that evaluates the claim as printed, on an instance where that fails.
 
-        def declare(counterexample: Callable[[], Comparison]) -> Callable[[], Comparison]:
-            self.erratum = Erratum(place, printed, corrected, effect, latex)
-            self.counterexample = counterexample
-            return counterexample
+        The `details` are the other fields of `Misprint`. On a result, the erratum says that the statement itself is
+        false as printed; on a step, that only its proof slips.
+        """
+
+        def declare(evaluate: Witness) -> Witness:
+            self.misprint = Misprint(place=place, evaluate=evaluate, **details)
+            return evaluate
 
         return declare
 
     def run(self, settings: Sequence[Setting]) -> Claim:
         claim = self.finding(settings).as_claim(self.id, self.says, self.role, self.extent)
-        return replace(claim, equations=self.equations, erratum=self._witnessed_erratum(), note=self.note)
+        erratum = None if self.misprint is None else self.misprint.witnessed()
+        return replace(claim, equations=self.equations, erratum=erratum, note=self.note)
 
     def finding(self, settings: Sequence[Setting]) -> Finding:
         """What the claim comes to on all of these settings."""
@@ -111,14 +115,6 @@ class DeclaredClaim:
             return self._finding_of_comparisons(settings)
         except OutOfTimeError:
             return OUT_OF_TIME
-
-    def _witnessed_erratum(self) -> Erratum | None:
-        if self.erratum is None or self.counterexample is None:
-            return None
-        holds, witness = self.counterexample()
-        if holds is not False:
-            raise InternalError(f"the witness of the erratum at {self.erratum.place} does not refute the printed form")
-        return replace(self.erratum, witness=plain(witness))
 
     def _weakest_finding(self, settings: Sequence[Setting]) -> Finding:
         findings: list[Finding] = [self.evaluate(setting) for setting in settings]
@@ -195,7 +191,8 @@ Declare = Callable[[Callable[..., Any]], DeclaredClaim]
 @dataclass(kw_only=True)
 class Statement:
     """A numbered result of the paper. `uses` names the statements that the paper's proof of it uses, and
-    `needs_its_uses` says that this project's own argument needs them too.
+    `needs_its_uses` says that this project's own argument needs them too. `hypotheses` are the paper's, in full and as
+    corrected, and `computed` says in words what the default audit computes for it.
 
     The decorators take the claim's sentence, then `scope` and any other field of `DeclaredClaim`. The function's
     name is the claim's id, and a name such as `eq_31_33` gives its equations, (31) to (33).
@@ -205,6 +202,8 @@ class Statement:
     title: str
     says: str
     latex: str
+    hypotheses: tuple[str, ...] = ()
+    computed: str = ""
     uses: tuple[str, ...] = ()
     request: type[Any]
     settings: Callable[[Any], Sequence[Setting]]

@@ -5,12 +5,12 @@ Slow and literal on purpose. Claims compare these definitions with the compact f
 
 import math
 from collections.abc import Iterable, Sequence
-from itertools import permutations, product
+from itertools import combinations_with_replacement, permutations, product
 from typing import Any
 
 from flint import fmpq, fmpq_mat
 
-from verify.maths.tensors.indices import exponent_of
+from verify.maths.tensors.indices import exponent_of, multinomial
 from verify.maths.tensors.symmetric import Network, Tensor, Vector
 
 Index = tuple[int, ...]
@@ -62,6 +62,19 @@ def symmetrised(index: Index, dim: int) -> Dense:
     for permuted in permutations(index):
         tensor[permuted] += fmpq(1, math.factorial(len(index)))
     return tensor
+
+
+def rising_indices(dim: int, order: int) -> list[Index]:
+    return list(combinations_with_replacement(range(dim), order))
+
+
+def recombined(array: Dense, dim: int, order: int, *, weighted: bool) -> Dense:
+    """Σ T_(i_1…i_ℓ)·e_(i_1) ⊙ … ⊙ e_(i_ℓ) over rising indices, with the factors N_α if `weighted`."""
+    terms = []
+    for index in rising_indices(dim, order):
+        factor = multinomial(exponent_of(index, dim)) if weighted else 1
+        terms.append((factor * array[index], symmetrised(index, dim)))
+    return combination(terms)
 
 
 def is_symmetric(tensor: Dense) -> bool:
