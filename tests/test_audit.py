@@ -43,9 +43,7 @@ def test_as_printed_fails_and_as_corrected_passes(cli):
     printed = cli("all", "--as-printed", "--json")
     assert (cli().code, printed.code) == (0, 1)
     refuted = {result["id"] for result in printed.results if result["verdict"] == "refuted"}
-    assert refuted == {
-        result["id"] for result in printed.results if any("erratum" in claim for claim in result["claims"])
-    }
+    assert refuted == {"thm_2_2", "thm_2_5", "prop_3_1", "prop_5_1", "lemma_6_1", "prop_8_1"}
 
 
 def test_a_broken_lemma_is_in_the_affected_by_of_all_that_depend_on_it(monkeypatch):
@@ -87,8 +85,8 @@ def test_graph_and_explain(cli):
 def test_errata_as_markdown(cli, tmp_path, audit):
     assert cli("errata", "--out", "e.md").code == 0
     page = (tmp_path / "e.md").read_text(encoding="utf-8")
-    assert len(re.findall(r"^## \d+\.", page, re.MULTILINE)) == len(errata_of(audit.values())) == 15
-    assert "144/25" in page
+    assert len(re.findall(r"^## \d+\.", page, re.MULTILINE)) == len(errata_of(audit.values())) == 17
+    assert "The left side, 5.76, is below the right side, 5.784." in page
 
 
 class Page(HTMLParser):

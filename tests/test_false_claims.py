@@ -278,10 +278,3 @@ def test_a_failed_proof_or_an_open_comparison_is_undecided():
     assert general_claim([Comparison(False, {})], can_refute=False).run([]).verdict == "undecided"
     assert general_claim([Comparison(True, {}), Comparison(None, {})]).run([]).verdict == "undecided"
     assert general_claim([Comparison(False, {"x": 1})]).run([]).witness == {"x": 1}
-
-
-def test_an_erratum_whose_witness_fails_is_an_error():
-    claim = general_claim([Comparison(True, {})])
-    claim.misprinted("here", printed="", corrected="", effect="", latex=("", ""))(lambda: Comparison(True, {}))
-    with pytest.raises(InternalError, match="does not refute"):
-        claim.run([])

@@ -342,7 +342,7 @@ class Result:
         if not places or printed.verdict is Verdict.REFUTED:
             return printed
         return printed.with_note(
-            f"The statement is not refuted. Only these steps are, as printed: {'; '.join(places)}."
+            f"The statement itself is not refuted. These steps are, as printed: {'; '.join(places)}."
         )
 
     def to_json(self) -> Document:

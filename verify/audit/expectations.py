@@ -36,6 +36,12 @@ class Expectation:
     def problems(self, result: Result) -> Iterator[str]:
         if result.cause is Cause.TIMEOUT or result.fault:
             yield f"expected {self.verdict}, but the run did not finish: {result.scope}"
+        elif self.verdict is Verdict.REFUTED and result.misprinted_steps and not result.verdict.fails:
+            steps = ", ".join(step.id for step in result.misprinted_steps)
+            yield (
+                f"expected refuted, but only steps are false as printed, and the statement is {result.verdict}: "
+                f'write expect = "{result.verdict}", and give {steps} as "refuted" under [claims]'
+            )
         elif result.verdict is not self.verdict:
             yield f"expected {self.verdict}, but the verdict is {result.verdict}: {result.scope}"
         else:

@@ -13,7 +13,7 @@ from verify.statements import find_statement
 
 FormalClaims = Mapping[str, Sequence[Claim]]
 
-NOT_RECHECKED = "A formal proof exists, and was not rechecked in this run; --formal does that, with Coq."
+NOT_RECHECKED = "A formal proof exists, and was not rechecked in this run."
 
 
 def require_coq() -> None:

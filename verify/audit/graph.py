@@ -7,7 +7,7 @@ from functools import cache
 import networkx as nx
 
 from verify.errors import InternalError
-from verify.results import Extent, Result, Verdict
+from verify.results import Extent, Result, Verdict, in_words
 from verify.statements import all_statements
 from verify.statements.declaring.claims import Statement
 
@@ -46,14 +46,15 @@ class Dependencies:
         ancestors = self.ancestors(result.id)
         rests_on = tuple(name for name in ancestors if self.statements[name].is_assumed)
         affected_by = tuple(name for name in ancestors if name in audited and audited[name].verdict.fails)
-        doubtful = ", ".join(dict.fromkeys(rests_on + affected_by))
         result = replace(result, rests_on=rests_on, affected_by=affected_by)
+        doubtful = in_words([self.statements[name].title for name in dict.fromkeys(rests_on + affected_by)])
         if doubtful and result.is_proved_formally and result.extent is Extent.GENERAL:
-            result = replace(result, rests_on=())
-            return result.with_note(f"The paper's proof goes through {doubtful}; the formal proof assumes none of it.")
+            note = f"Only the paper's own proof goes through {doubtful}. The formal proof assumes no such result."
+            return replace(result, rests_on=(), stands_alone=True).with_note(note)
         needs_them = self.statements[result.id].needs_its_uses or result.extent is Extent.CONDITIONAL
         if doubtful and result.verdict is Verdict.PROVED and not needs_them:
-            return result.with_note(f"The paper's proof goes through {doubtful}; the proof of this scope does not.")
+            note = f"Only the paper's own proof goes through {doubtful}. This verdict comes from a separate argument."
+            return replace(result, stands_alone=True).with_note(note)
         return result
 
 

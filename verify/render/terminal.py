@@ -11,10 +11,25 @@ from rich.table import Table
 from rich.text import Text
 
 from verify.display import MARKS, brief, first_few, printable, shortened, show
-from verify.render import coverage
+from verify.render import coverage, errata_words
 from verify.render.words import BEYOND_THE_PAPER, SOURCE_CAVEAT, what_was_drawn
-from verify.results import Claim, Document, Result, Role, Verdict, beyond_the_paper, errata_of, tally
+from verify.results import (
+    Claim,
+    Document,
+    Erratum,
+    FormalProof,
+    Result,
+    Role,
+    Severity,
+    Verdict,
+    beyond_the_paper,
+    errata_of,
+    is_incomplete,
+    tally,
+)
+from verify.statements import find_statement
 from verify.statements.declaring import dimension_table
+from verify.statements.gaps import GAPS
 
 COLOURS = {"proved": "green", "checked": "cyan", "assumed": "blue", "undecided": "yellow", "refuted": "bold red"}
 # A table of instances is wide, and these values add little to the others.
@@ -91,12 +106,14 @@ def _claim_row(claim: Claim, *, of_the_paper: bool) -> tuple[Text, str, Text]:
     text = Text(printable(claim.says))
     if of_the_paper and claim.role is Role.EXTRA:
         text.append(f" [{BEYOND_THE_PAPER}]", "magenta")
-    text.append("\n" + printable(claim.scope), "dim")
+    if not claim.printed_form:
+        text.append("\n" + printable(claim.scope), "dim")
     if claim.statement:
         text.append(f"\nin Coq: {printable(claim.statement)}", "dim")
         text.append(f"\naxioms: {printable(', '.join(claim.axioms or ['none']))}", "dim")
     if claim.erratum:
-        text.append(f"\nerratum: printed {claim.erratum.printed}; corrected {claim.erratum.corrected}", "yellow")
+        printed = "" if claim.printed_form else f"\nprinted: {claim.erratum.printed}"
+        text.append(f"{printed}\ncorrected ({claim.erratum.severity}): {claim.erratum.corrected}", "yellow")
     if claim.note:
         text.append(f"\nnote: {claim.note}", "dim")
     return badge(claim.verdict), claim.id, text
@@ -104,11 +121,19 @@ def _claim_row(claim: Claim, *, of_the_paper: bool) -> tuple[Text, str, Text]:
 
 def _remarks(result: Result, all_steps: bool) -> list[tuple[str, str]]:
     remarks = [] if all_steps else [("steps", f"{line} (--verbose shows them)") for line in result.step_summary()]
-    if result.rests_on:
+    # Where the verdict stands alone, a note says that only the paper's proof needs these.
+    if result.rests_on and not result.stands_alone:
         remarks.append(("rests on", ", ".join(result.rests_on)))
-    if result.affected_by:
+    if result.affected_by and not result.stands_alone:
         remarks.append(("affected by", ", ".join(result.affected_by)))
-    return remarks + [("note", note) for note in result.notes]
+    remarks += [("note", note) for note in result.notes]
+    if result.formal_proof is FormalProof.NOT_RECHECKED:
+        remarks.append(("to recheck", "add --formal, which needs Coq"))
+    return remarks
+
+
+def _witness(erratum: Erratum) -> str:
+    return f"{erratum.failure.instance} {errata_words.both_sides(erratum.failure)}"
 
 
 def _add_result(screen: Screen, result: Result, all_steps: bool) -> None:
@@ -127,7 +152,10 @@ def _add_result(screen: Screen, result: Result, all_steps: bool) -> None:
         screen.line()
         screen.table((_claim_row(claim, of_the_paper=result.is_statement) for claim in claims), fixed=2)
     for claim in result.claims:
-        if claim.witness and not set(claim.witness) <= set(result.values):
+        if claim.printed_form and claim.erratum:
+            screen.heading(f"Witness against {claim.id}, as printed")
+            screen.table([[_witness(claim.erratum)]], fixed=0)
+        elif claim.witness and not set(claim.witness) <= set(result.values):
             screen.heading(f"Witness against {claim.id}")
             screen.table(_pairs(claim.witness))
     if remarks := _remarks(result, all_steps):
@@ -143,12 +171,12 @@ def one_result(result: Result, *, all_steps: bool) -> str:
 
 def whole_audit(results: Sequence[Result]) -> str:
     screen = Screen()
-    errata = errata_of(results)
-    rows = [(r.id, badge(r.verdict), r.scope + _affected(r)) for r in results]
+    rows = [(r.id, badge(r.verdict), r.scope + _affected(r) + _slips(r)) for r in results]
     screen.table(rows, fixed=2)
-    screen.heading(f"False as printed: {len(errata)} places (python -m verify errata)")
-    screen.table([["; ".join(erratum.place for _, _, erratum in errata)]], fixed=0)
-    screen.heading("Assumed, and what rests on each")
+    screen.heading("Gaps in the paper's argument")
+    screen.table(([gap.title] for gap in GAPS), fixed=0)
+    _add_errata_by_grade(screen, results)
+    screen.heading("Assumed, and the statements whose proofs in the paper use each")
     assumed = [r.id for r in results if r.verdict is Verdict.ASSUMED]
     screen.table((name, ", ".join(r.id for r in results if name in r.rests_on) or "nothing") for name in assumed)
     screen.heading(f"Beyond the paper ({BEYOND_THE_PAPER})")
@@ -162,6 +190,19 @@ def whole_audit(results: Sequence[Result]) -> str:
         screen.line(line)
     screen.line(f"{len(results)} statements: {tally(results)}. Each verdict covers its scope only.")
     return screen.text()
+
+
+def _add_errata_by_grade(screen: Screen, results: Sequence[Result]) -> None:
+    screen.heading(f"{errata_words.errata_count(results)} (python -m verify errata)")
+    errata = [erratum for _, _, erratum in errata_of(results)]
+    places = {grade: [erratum.place for erratum in errata if erratum.severity is grade] for grade in Severity}
+    screen.table((grade, "; ".join(listed)) for grade, listed in places.items() if listed)
+    _warn_if_incomplete(screen, results)
+
+
+def _warn_if_incomplete(screen: Screen, results: Sequence[Result]) -> None:
+    if is_incomplete(results):
+        screen.line((errata_words.INCOMPLETE, "bold yellow"))
 
 
 def _add_formal_gaps(screen: Screen, results: Sequence[Result]) -> None:
@@ -195,15 +236,27 @@ def formal_proofs(results: Sequence[Result], *, verbose: bool) -> str:
 
 
 def _affected(result: Result) -> str:
-    return f" [affected by {', '.join(result.affected_by)}]" if result.affected_by else ""
+    return f" [the paper's proof is affected by {', '.join(result.affected_by)}]" if result.affected_by else ""
+
+
+def _slips(result: Result) -> str:
+    steps = ", ".join(step.id for step in result.misprinted_steps)
+    return f" [steps refuted as printed: {steps}]" if steps else ""
 
 
 def errata_list(results: Sequence[Result]) -> str:
     screen = Screen()
+    _warn_if_incomplete(screen, results)
+    screen.line((errata_words.errata_count(results), "bold"))
+    screen.table(errata_words.grades())
+    screen.line()
     screen.line(SOURCE_CAVEAT)
-    for number, (result, _, erratum) in enumerate(errata_of(results), 1):
-        screen.heading(f"{number}. {erratum.place} ({result.id})")
-        fields = erratum.printed, erratum.corrected, erratum.effect, show(erratum.witness)
+    for gap in GAPS:
+        screen.heading(f"Gap: {gap.title}")
+        screen.table([("gap", gap.text), ("remedy", gap.remedy), ("concerns", errata_words.concerns(gap))])
+    for number, (_, _, erratum) in enumerate(errata_of(results), 1):
+        screen.heading(f"{number}. {erratum.place}: {erratum.severity}")
+        fields = erratum.printed, erratum.corrected, erratum.effect, _witness(erratum)
         screen.table(zip(("printed", "corrected", "effect", "witness"), fields))
     return screen.text()
 
@@ -211,7 +264,12 @@ def errata_list(results: Sequence[Result]) -> str:
 def explanation(result: Result) -> str:
     screen = Screen()
     about = result.values
+    statement = find_statement(result.id)
     screen.line((f"{about['title']}: ", "bold"), about["says"])
+    screen.line()
+    hypotheses = [("hypothesis", hypothesis) for hypothesis in statement.hypotheses]
+    gaps = [("gap", gap.title) for gap in GAPS if result.id in gap.statements]
+    screen.table([*hypotheses, ("computed", statement.computed), *gaps])
     screen.line()
     lists = {
         "uses": "uses",

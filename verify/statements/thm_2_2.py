@@ -75,7 +75,7 @@ def enough_samples() -> Iterator[Comparison]:
     S = exact.symbolic
     r, order, d, excess = S.positive("r order d excess")
     C = 2 * order**2 + excess
-    yield compare(S.at_most(tensors.paper_samples(d, order, r) - 1, C * r * d))
+    yield compare(S.equal(C * r * d - excess * r * d, tensors.paper_samples(d, order, r) - 1))
 
 
 @enough_samples.misprinted(

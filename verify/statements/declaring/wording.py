@@ -9,7 +9,8 @@ PACKING_SIZES = (
     "Both d and r are sufficiently large.",
 )
 ONE_GOOD_DESIGN = (
-    "At five sizes (d, ℓ, r): (16, 2, 1), (9, 3, 1), (8, 4, 1), (14, 3, 2) and (32, 2, 2), each with N = 2ℓ²rd + 1 < "
-    "N*, one integer design is shown by exact linear algebra to send no nonzero tensor of rank at most 2r to zero. "
-    "The designs that fail then lie in a proper algebraic set, which every law with a density misses."
+    "The sizes (d, ℓ, r) are (16, 2, 1), (9, 3, 1), (8, 4, 1), (14, 3, 2) and (32, 2, 2), each with "
+    "N = 2ℓ²rd + 1 < N*. At each, exact linear algebra shows that on one integer design no nonzero tensor of rank at "
+    "most 2r measures zero, even among complex tensors and their limits. The designs that fail then lie in a proper "
+    "algebraic set, which has probability 0 under every law with a density."
 )
