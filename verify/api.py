@@ -469,10 +469,29 @@ def explain(name: str, /, *, timeout: Number | None = None) -> Result:
 
 
 @_public
-def errata(*, timeout: Number | None = None, jobs: Integer | None = None) -> list[Result]:
-    """The audit in the paper's order. Each claim that is false as printed has an `erratum`, with its witness."""
-    audited = {result.id: result for result in audit_paper(timeout=timeout, jobs=jobs)}
-    return [audited[name] for name in registry.names(registry.Group.STATEMENTS)]
+def errata(
+    out: PathLike | None = None,
+    format: Literal["markdown", "latex"] | None = None,
+    *,
+    timeout: Number | None = None,
+    jobs: Integer | None = None,
+) -> list[Result]:
+    """The audit in the paper's order. Each claim that is false as printed has an `erratum`, with its witness.
+
+    With `out`, also write the list for the author there. Unless `format` is given, that is LaTeX if the name ends in
+    .tex, and otherwise Markdown.
+    """
+    from verify.render import letters
+
+    if format is not None and out is None:
+        raise InputError("--format: give --out too")
+    letter = letters.choose(format, out)
+    with files.writing((out, letter.kind)):
+        audited = {result.id: result for result in audit_paper(timeout=timeout, jobs=jobs)}
+        results = [audited[name] for name in registry.names(registry.Group.STATEMENTS)]
+        if out is not None:
+            files.write_whole(out, letter.write(results))
+    return results
 
 
 @_public

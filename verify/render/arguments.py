@@ -18,7 +18,7 @@ from verify.commands import registry
 from verify.coq.sources import PROOFS
 from verify.render.notation import as_html
 
-PROGRAM_HEADING = "\n## In the program\n"
+_PROGRAM_HEADING = "\n## In the program\n"
 _TOP_LEVEL = 4
 _TITLE_TOKENS = 3  # a heading opens, has its text, and closes
 
@@ -37,10 +37,6 @@ def _text(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
     return str(as_html(tokens[index].content))
 
 
-def _verdict(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
-    return str(Markup("<em>{}</em>").format(tokens[index].content))
-
-
 def _display(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
     """An indented block is a displayed formula. It is text, so it wraps on a narrow page."""
     lines = [as_html(re.sub(" {2,}", "\u2003", line.strip())) for line in tokens[index].content.splitlines()]
@@ -52,14 +48,13 @@ def _markdown() -> MarkdownIt:
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     markdown.inline.ruler.before("emphasis", "underscore", _underscore)
     markdown.add_render_rule("text", _text)
-    markdown.add_render_rule("code_inline", _verdict)
     markdown.add_render_rule("code_block", _display)
     return markdown
 
 
 def _tokens(page: str) -> list[Token]:
     text = (PROOFS / f"{page}.md").read_text(encoding="utf-8")
-    return _markdown().parse(text.partition(PROGRAM_HEADING)[0])
+    return _markdown().parse(text.partition(_PROGRAM_HEADING)[0])
 
 
 def _links(tokens: Sequence[Token]) -> Iterator[tuple[Token, str, str]]:

@@ -30,6 +30,7 @@ CERTIFICATE = Kind("a certificate", (".json",), rb'\A\s*\{\s*"format":\s*\d+,\s*
 JUNIT = Kind("JUnit XML", (".xml",), rb"\A(<\?xml[^>]*>)?\s*<testsuite")
 REPORT = Kind("an HTML report of this program", (".html", ".htm"), rb"<title>Audit of arXiv")
 ERRATA = Kind("a Markdown list of errata", (".md",), rb"\A# Errata for arXiv")
+LETTER = Kind("a LaTeX list of errata", (".tex",), rb"\A% Errata for arXiv")
 MERMAID = Kind("a Mermaid graph", (".mmd", ".md"), rb"\A(flowchart LR|digraph paper)")
 DOT = Kind("a DOT graph", (".dot", ".gv"), MERMAID.mark)
 TRIALS = Kind("a sweep's trials", (".jsonl", ".json"), rb"\A")  # a sweep reads every line before it appends

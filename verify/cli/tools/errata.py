@@ -1,23 +1,19 @@
 """`errata`: what is false as printed."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from verify import api
-from verify.cli.output import (
-    Output,
-    shown_or_written,
-    terminal,
-)
+from verify.cli.output import Output, terminal
 from verify.commands.registry import Command
 from verify.commands.registry.options import Option, one_of
-from verify.render import machine, markdown
-from verify.results import Result, Role
-from verify.runtime import files
+from verify.render import letters, machine
+from verify.results import Result, Role, is_incomplete
 
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
-    format: str = "text"
+    format: Literal["text", "markdown", "latex"] = "text"
     out: str | None = None
     timeout: float | None = None
     jobs: int | None = None
@@ -28,12 +24,13 @@ def _without_sound_steps(result: Result) -> Result:
 
 
 def run(request: Request) -> Output:
-    with files.writing((request.out, files.ERRATA)):
-        results = api.errata(timeout=request.timeout, jobs=request.jobs)
-    if request.format == "markdown" or request.out is not None:
-        text = shown_or_written(markdown.errata_page(results), request.out)
+    format = None if request.format == "text" else request.format
+    if request.out is not None:
+        results = api.errata(request.out, format, timeout=request.timeout, jobs=request.jobs)
+        text = f"Wrote {request.out}.{' The list is incomplete.' if is_incomplete(results) else ''}"
     else:
-        text = terminal().errata_list(results)
+        results = api.errata(timeout=request.timeout, jobs=request.jobs)
+        text = letters.choose(format, None).write(results) if format else terminal().errata_list(results)
     listed = [_without_sound_steps(result) for result in results if any(claim.erratum for claim in result.claims)]
     return Output(results, lambda: text, lambda: machine.results_json(listed))
 
@@ -44,7 +41,7 @@ COMMAND = Command(
     request=Request,
     run=run,
     own_options={
-        "format": Option(one_of("text", "markdown"), "NAME", "text or markdown"),
-        "out": Option(str, "FILE", "write the Markdown to this file"),
+        "format": Option(one_of("text", "markdown", "latex"), "NAME", "text, markdown or latex"),
+        "out": Option(str, "FILE", "write the list to this file: as LaTeX if it ends in .tex, else as Markdown"),
     },
 )
