@@ -79,7 +79,9 @@ def test_it_is_one_file_whose_links_all_lead_somewhere(page):
 
 
 def test_the_prose_names_no_program_flag_or_file_and_is_typeset(page):
-    assert re.findall(r".{0,30}(?:--[a-z]|\w_[\w(]|\w\^|\\|proofs/|\.(?:md|py|v|toml)\b).{0,30}", page.prose) == []
+    # In MathML, the hat of T̂ is a caret.
+    slips = re.finditer(r"--[a-z]|\w_[\w(]|[^\WT]\^|\\|proofs/|\.(?:md|py|v|toml)\b", page.prose)
+    assert [page.prose[slip.start() - 30 : slip.end() + 30] for slip in slips] == []
 
 
 def test_it_leads_with_the_theorems_then_gaps_and_errors_then_the_work_left(page, report):
@@ -111,7 +113,7 @@ def test_each_statement_carries_its_evidence(page):
     assert page.within["argument-thm_2_1"] in main
     assert "(2 * r * d <= N)%N" in main
     assert "not rechecked in this run" in main
-    assert "which this one does not need" in main
+    assert "It needs no cited result" in main
     assert "It assumes" not in main
     assert "It assumes Theorem 4.4" in page.within["lemma_4_5"]
 

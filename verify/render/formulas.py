@@ -26,10 +26,20 @@ def displayed(latex: str) -> Markup:
 
 
 def _part(latex: str) -> Markup:
-    mathml = convert(latex.replace("^*", r"^\ast "))
+    mathml = convert(latex.replace("^*", "^{∗}"), display="block")
     (row,) = fromstring(re.sub(r' xmlns="[^"]*"', "", mathml))
+    for symbol in row.iter():
+        _as_in_print(symbol)
     clauses = ("".join(map(_math, pieces)) for pieces in _clauses(list(_symbols(row))))
     return Markup("".join(f'<span class="clause">{clause}</span>' for clause in clauses))
+
+
+def _as_in_print(symbol: Element) -> None:
+    """Bars and slashes take no space beside them, and Greek capitals stand upright."""
+    if symbol.tag == "mo" and symbol.text in ("|", "/"):
+        symbol.attrib |= {"lspace": "0", "rspace": "0"}
+    if symbol.tag == "mi" and re.fullmatch("[Α-Ω]", symbol.text or ""):
+        symbol.set("mathvariant", "normal")
 
 
 def _symbols(row: Element) -> Iterator[Element]:

@@ -10,7 +10,7 @@ from verify.render import coverage
 from verify.results import Claim, Extent, Result, Role, Verdict, deciding_claim
 
 _LEFT_TO_PROSE = "; left to prose: "
-_WORDED_HERE = ("formal proof", "The paper's proof")
+_WORDED_HERE = ("formal proof", "paper's own proof")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +35,6 @@ class Audited:
     claims: list[Claim]
     theorems: list[FormalTheorem]
     cited: list[str]
-    needs_cited: bool
 
     @property
     def deciding_claim(self) -> Claim:
@@ -67,15 +66,13 @@ def audited_statements(results: Sequence[Result], dependencies: Dependencies) ->
     listed = sources.listed_claims()
     written = {name: text for module in _stating_modules() for name, text in module.theorems.items()}
     audited = {}
-    for name, statement in dependencies.statements.items():
+    for name in dependencies.statements:
         result = by_id[name]
-        is_conditional = result.extent is Extent.CONDITIONAL
         audited[name] = Audited(
             result=result,
             claims=[claim for claim in result.claims if not claim.is_formal],
             theorems=[_theorem(entry, result, written) for entry in listed if entry.statement == name],
             cited=[used for used in dependencies.ancestors(name) if dependencies.statements[used].is_assumed],
-            needs_cited=is_conditional or (statement.needs_its_uses and not result.is_proved_formally),
         )
     return audited
 
