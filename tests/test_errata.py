@@ -78,12 +78,12 @@ def test_close_sides_get_the_digits_that_part_them():
 @pytest.mark.parametrize(
     "witness",
     [
-        Counterexample("", ("", 1), "=", ("", 1), {}),
-        Counterexample("", ("", 1), r"\le", ("", 1), {}),
-        Counterexample("", ("", 1), r"\ge", ("", 1), {}),
-        Counterexample("", ("", 2), ">", ("", 1), {}),
-        Counterexample("", ("", arb(1, 0.5)), "=", ("", fmpq(5, 4)), {}),
-        Counterexample("", ("", 2), "=", ("", 1), {}, premise=False),
+        Counterexample("", ("", 1), "=", ("", 1), {}, text=""),
+        Counterexample("", ("", 1), r"\le", ("", 1), {}, text=""),
+        Counterexample("", ("", 1), r"\ge", ("", 1), {}, text=""),
+        Counterexample("", ("", 2), ">", ("", 1), {}, text=""),
+        Counterexample("", ("", arb(1, 0.5)), "=", ("", fmpq(5, 4)), {}, text=""),
+        Counterexample("", ("", 2), "=", ("", 1), {}, text="", premise=False),
     ],
 )
 def test_a_witness_that_does_not_refute_is_an_error(witness):
@@ -112,6 +112,7 @@ def test_a_step_that_slips_fails_the_run_and_not_the_statement(audit, name, verd
 def test_what_is_refuted_is_the_printed_form(cli):
     finished = cli("prop_2_4", "--as-printed", "--dim", "24")
     (line,) = (line for line in finished.out.splitlines() if "refuted" in line and "eq_41" in line)
+    assert "would hold. The left side, 5.76, is below the right side, 5.784." in unwrapped(finished.out)
     assert (finished.code, "2k − 3k²" in line, "4k²" in line) == (1, True, False)
 
 
@@ -138,7 +139,8 @@ def sentences(audit):
         for claim in result.claims:
             yield from (claim.says, claim.scope, claim.note or "")
     for _, _, erratum in errata_of(audit):
-        yield from (erratum.place, erratum.printed, erratum.corrected, erratum.effect, erratum.failure.instance)
+        yield from (erratum.place, erratum.printed, erratum.corrected, erratum.effect)
+        yield from (erratum.failure.instance, erratum.failure.text)
 
 
 def test_no_sentence_speaks_of_this_program(audit):

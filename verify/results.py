@@ -125,12 +125,16 @@ class Side:
 
 @dataclass(frozen=True)
 class Failure:
-    """An instance in words, and the printed relation, in LaTeX, that is false on it."""
+    """An instance in words, and the printed relation, in LaTeX, that is false on it.
+
+    `text` is the whole relation in plain notation, for a terminal.
+    """
 
     instance: str
     left: Side
     relation: str
     right: Side
+    text: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -24,7 +24,6 @@ def grades() -> list[tuple[str, str]]:
 
 
 def both_sides(failure: Failure) -> str:
-    """The values alone, for a reader who is not shown the typeset sides."""
     return f"The left side, {failure.left.value}, {_NEGATIONS[failure.relation]} the right side, {failure.right.value}."
 
 

@@ -67,4 +67,4 @@ def _remarks(results: Sequence[Result]) -> list[str]:
 
 
 def _escaped(text: str) -> str:
-    return text.translate({ord(mark): "\\" + mark for mark in "*_|<>["})
+    return text.translate({ord(mark): "\\" + mark for mark in "*_|<>"})

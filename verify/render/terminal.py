@@ -133,7 +133,8 @@ def _remarks(result: Result, all_steps: bool) -> list[tuple[str, str]]:
 
 
 def _witness(erratum: Erratum) -> str:
-    return f"{erratum.failure.instance} {errata_words.both_sides(erratum.failure)}"
+    failure = erratum.failure
+    return f"{failure.instance} As printed, {failure.text} would hold. {errata_words.both_sides(failure)}"
 
 
 def _add_result(screen: Screen, result: Result, all_steps: bool) -> None:

@@ -103,6 +103,7 @@ def more_vectors_than_there_are() -> Counterexample:
         r"\le",
         ("2", 2),
         {"dim": "any", "c_times_epsilon_squared": 2, "size_at_least": f"{base}^d", "all_vectors": "2^d"},
+        text="exp(c·ε²) ≤ 2",
     )
 
 
@@ -160,6 +161,7 @@ def the_probability_can_be_one() -> Counterexample:
         (r"\exp(-Cd\epsilon^2)", exact.balls.exp(-exact.fmpq(1, 4) * 3 * exact.fmpq(1, 6) ** 2)),
         {"dims": dims, "epsilon": "1/(2d)", "probability": probability},
         premise=probability == 1,
+        text="P[|⟨v, w⟩| > εd] ≤ exp(−C·d·ε²)",
     )
 
 

@@ -240,6 +240,7 @@ def pairs_are_counted_twice() -> Counterexample:
         "=",
         (r"2+2\sum_{i\ne i'}\langle q_i,q_{i'}\rangle^2", printed),
         {"q": e.q, "order": 2, "left": left, "printed": printed},
+        text="‖q_1^⊗2 + q_2^⊗2‖² = 2 + 2·Σ ⟨q_i, q_i′⟩²",
     )
 
 
@@ -292,6 +293,7 @@ def the_mixed_sum_has_the_wrong_factor() -> Counterexample:
         (r"2+\langle q_1,r_1\rangle^\ell", printed),
         e.witness | {"distance_squared": e.distance, "printed": printed, "exponent": exponents},
         premise=exponents["with_ℓ"] != exponents["with_2ℓ"],
+        text="‖T_S − T_S′‖² = 2 + ⟨q_1, r_1⟩^ℓ",
     )
 
 
@@ -352,6 +354,7 @@ def every_cosine_can_have_the_worst_sign() -> Counterexample:
             "at_order_101": {"rank": "5^100", "distance_squared_minus_printed": excess_at_101},
         },
         premise=within == {-2} and across == {2} and excess_at_101 == -3 * epsilon**101,
+        text="‖T_S − T_S′‖² ≥ 2k − 3k²·r^(−0.01ℓ)",
     )
 
 
@@ -397,6 +400,7 @@ def a_bound_is_printed_as_an_equality() -> Counterexample:
             "distance_squared": left,
             "printed_minus_that": f"≈ {to_decimal(exact.balls.decimal_below(printed - left, 12), 6)}",
         },
+        text="‖T_S − T_S′‖² = 2k·(1 − (3/2)·k·r^(−0.01ℓ))",
     )
 
 

@@ -67,6 +67,7 @@ def zero_is_not_a_unit_tensor() -> Counterexample:
         "=",
         ("1", 1),
         {"tensor": "0", "norm_squared": norm_squared},
+        text="‖0‖² = 1",
     )
 
 
@@ -230,6 +231,7 @@ def the_power_of_epsilon_is_too_high() -> Counterexample:
         r"\ge",
         (r"C'\ell rd", printed),
         {"rank": 1, "order": 2, "dim": 2, "C": 9, "ratio_of_19_to_21": f"a constant times (1/ε)^{printed - power}"},
+        text="N/ℓ − 2rℓd ≥ C′ℓrd",
     )
 
 
@@ -268,6 +270,7 @@ def two_laws_give_two_constants() -> Counterexample:
         "=",
         (r"\Xi_{\sigma=1/2}^{-1/\ell}", narrow),
         {"dim": 2, "order": 2, "factors": factors},
+        text="Ξ(σ = 1)^(−1/ℓ) = Ξ(σ = 1/2)^(−1/ℓ)",
     )
 
 

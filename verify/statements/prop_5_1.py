@@ -124,6 +124,7 @@ def all_moments_equal_the_mean() -> Counterexample:
         ">",
         ("0", 0),
         {"law": "exponential(1)", "n": 1, "D_n": determinant},
+        text="D_1 > 0",
     )
 
 

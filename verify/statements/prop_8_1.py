@@ -67,6 +67,7 @@ def plain_products_are_not_symmetric() -> Counterexample:
         "=",
         ("T_{2,1}", product[1, 0]),
         {"factors": factors, "T_12": product[0, 1], "T_21": product[1, 0]},
+        text="T_(1,2) = T_(2,1)",
     )
 
 

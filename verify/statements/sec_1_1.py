@@ -107,6 +107,7 @@ def product_stops_at_the_width() -> Counterexample:
         "=",
         (r"a_1W_1(1)\,X(1)X(1)", printed),
         {"order": 2, "network": network.to_json(), "x": x, "label": label, "printed": printed},
+        text="Y = a_1·W_1(1)·X(1)·X(1)",
     )
 
 
@@ -156,4 +157,5 @@ def a_small_shape_is_not_log_concave() -> Counterexample:
         r"\ge",
         (r"f(1)\,f(3)", f(1) * f(3)),
         {"shape": shape, "scale": 1, "points": [1, 2, 3]},
+        text="f(2)² ≥ f(1)·f(3)",
     )

@@ -64,6 +64,7 @@ def every_network_is_in_the_printed_set() -> Counterexample:
         ("f^*(1)", teacher(x)),
         {"teacher": teacher.to_json(), "also_in_the_set": other.to_json(), "x": x},
         premise=teacher.tensor().measure(x) == teacher(x),
+        text="f(1) = f*(1)",
     )
 
 
@@ -101,6 +102,7 @@ def a_small_constant_is_not_enough() -> Counterexample:
         ("f^*(1,0)", teacher(elsewhere)),
         {"design": [x], "teacher": teacher.to_json(), "also_fits": other.to_json(), "x": elsewhere},
         premise=teacher(x) == other(x) == 0,
+        text="f(1, 0) = f*(1, 0)",
     )
 
 

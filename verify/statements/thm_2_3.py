@@ -226,4 +226,5 @@ def mixed_entries_come_out_too_small() -> Counterexample:
         "=",
         (r"T_{1,2}\,(e_1\odot e_2)_{1,2}", printed[0, 1]),
         {"tensor": "(1,1)^⊗2", "T_12": array[0, 1], "printed_T_12": printed[0, 1]},
+        text="T_(1,2) = T_(1,2)·(e_1 ⊙ e_2)_(1,2)",
     )

@@ -159,6 +159,7 @@ def a_constant_guess_is_sometimes_right() -> Counterexample:
         r"\ge",
         (r"\delta", 1),
         {"delta": 1, "tensors": len(model.teachers), "error": model.best_error},
+        text="inf P[T̂ ≠ T*] ≥ δ",
     )
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from decimal import Context
 from itertools import count
 from typing import Any, Literal
@@ -22,13 +22,18 @@ _LEAST_DIGITS = 5
 
 @dataclass(frozen=True)
 class Counterexample:
-    """A printed relation on one instance. `premise` is whatever else the words of `instance` assert."""
+    """A printed relation on one instance.
+
+    `text` is the relation in plain notation, and `premise` whatever else the words of `instance` assert.
+    """
 
     instance: str
     left: Quantity
     relation: Relation
     right: Quantity
     witness: Document
+    _: KW_ONLY
+    text: str
     premise: bool = True
 
     def refutes(self) -> bool:
@@ -45,7 +50,7 @@ class Counterexample:
 
     def failure(self) -> Failure:
         left, right = decimals(_ends(self.left[1])[0], _ends(self.right[1])[0])
-        return Failure(self.instance, Side(self.left[0], left), self.relation, Side(self.right[0], right))
+        return Failure(self.instance, Side(self.left[0], left), self.relation, Side(self.right[0], right), self.text)
 
 
 def _ends(value: Any) -> tuple[exact.fmpq, exact.fmpq]:
