@@ -58,7 +58,7 @@ def test_gaps_come_first_and_errata_are_graded_in_page_order(written):
     results, letter = written
     errata = [erratum for _, _, erratum in errata_of(results)]
     headings = re.findall(r"^\\begin\{entry\}\{(.*)\}\{(.*)\}$", letter, re.MULTILINE)
-    assert headings == [
+    assert [(title.replace(". Display (", ". ("), grade) for title, grade in headings] == [
         *((f"Gap {number}. {as_latex(gap.title)}", "") for number, gap in enumerate(GAPS, 1)),
         *((f"{number}. {as_latex(erratum.place)}", erratum.severity) for number, erratum in enumerate(errata, 1)),
     ]
@@ -69,6 +69,12 @@ def test_gaps_come_first_and_errata_are_graded_in_page_order(written):
     for erratum in errata:
         assert erratum.failure.left.latex in letter
         assert as_latex(erratum.failure.right.value) in letter
+
+
+def test_a_formula_is_displayed_only_if_it_adds_to_the_words(written):
+    assert r"\formula{0<\delta<1}" not in written[1]
+    assert r"0<\delta<1" in written[1].replace(" ", "")
+    assert r"\formula{-2\sum" in written[1]
 
 
 def test_the_letter_is_for_the_author(written):

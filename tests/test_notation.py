@@ -40,6 +40,8 @@ def test_a_formula(plain, as_tags, as_commands):
 
 def test_words_and_punctuation_stay_outside_formulas():
     assert as_latex("So a net of C^d, if r is 2.") == r"So a net of \(C^{d}\), if \(r\) is 2."
+    assert as_latex("If −log f is of order rd") == r"If \(-\operatorname{log}f\) is of order \(rd\)"
+    assert as_latex("at q = (1, 1)") == r"at \(q=(1,\allowbreak 1)\)"
     assert as_html("A row v is an ε-net") == "A row <var>v</var> is an <var>ε</var>-net"
 
 

@@ -1,13 +1,14 @@
 """The errata as a letter in LaTeX, to attach to a review."""
 
+import re
 from collections.abc import Sequence
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from verify import statements
 from verify.render import words
-from verify.render.notation import as_latex
-from verify.results import Erratum, Result, Role, Severity, Verdict, errata_of, is_incomplete
+from verify.render.notation import as_latex, parse
+from verify.results import Erratum, Result, Role, Severity, Verdict, breakdown, errata_of, in_words, is_incomplete
 from verify.statements.gaps import GAPS
 
 
@@ -23,7 +24,18 @@ def _title(name: str) -> str:
     return statements.find_statement(name).title
 
 
-def _breakdown(errata: Sequence[Erratum]) -> dict[Severity, list[int]]:
+def _heading(place: str) -> str:
+    return f"Display {place}" if place.startswith("(") else place
+
+
+def _adds_to(formula: str, sentence: str) -> bool:
+    """Whether a formula is worth its own line: not if the sentence holds it, or is a formula itself."""
+    has_words = any(isinstance(part, str) and re.search("[a-z]{4}|[a-z]+ [a-z]", part) for part in parse(sentence))
+    layout = re.compile(r"\\(?:cdot|allowbreak|text|quad)\b|\\[(), ]|[\s{}:]")
+    return has_words and layout.sub("", formula) not in layout.sub("", as_latex(sentence))
+
+
+def _entries_by_grade(errata: Sequence[Erratum]) -> dict[Severity, list[int]]:
     """The numbers of the entries of each grade."""
     return {
         severity: [number for number, erratum in enumerate(errata, 1) if erratum.severity is severity]
@@ -56,14 +68,15 @@ def errata_letter(results: Sequence[Result]) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"latex": Latex, "titled": _title}
+    environment.filters |= {"latex": Latex, "titled": _title, "heading": _heading, "in_words": in_words}
+    environment.tests["adding_to"] = _adds_to
     errata = [erratum for _, _, erratum in errata_of(results)]
     return environment.get_template("errata.tex").render(
         paper=words.PAPER,
         gaps=GAPS,
         errata=errata,
-        breakdown=_breakdown(errata),
-        Severity=Severity,
+        breakdown=breakdown(errata),
+        by_grade=_entries_by_grade(errata),
         remarks=_remarks(results),
         incomplete=is_incomplete(results),
         refuted=[result.id for result in results if result.verdict is Verdict.REFUTED],

@@ -67,6 +67,7 @@ _VERBATIM = re.compile(
     r"(?<![^\s(])(?:--[a-z]\S*|\S*\\\S*|[\w./-]*[A-Za-z]{2}(?<!rank)(?<!max)(?<!min)(?<!sup)(?<!inf)(?<!log)_\w\S*"
     r"|[\w./-]*\w\.[a-z]{2,4}\b|[A-Za-z]_[a-z]{3,}\w*|(?:[a-z]\.){2,}|\([abc]\)(?![^\s.,;:])|</?[A-Za-z][^<>\s]*>\S*)"
 )
+_VOWEL = re.compile("[aeiouy]", re.IGNORECASE)
 _WORD_ENDING = re.compile(r"-[A-Za-z]{2,}|['’]s\b")
 
 
@@ -128,8 +129,8 @@ def _atoms(text: str, depth: int = 0) -> list[Atom]:
 
 def _is_product(letters: str) -> bool:
     """Such as rd or Crd."""
-    is_short = len(letters) <= 2 and letters not in _SHORT_WORDS
-    return letters.isascii() and letters.isalpha() and (is_short or not re.search("[aeiouy]", letters.lower()))
+    is_short = len(letters) <= 2 and letters.lower() not in _SHORT_WORDS
+    return letters.isascii() and letters.isalpha() and (is_short or not _VOWEL.search(letters))
 
 
 def _as_formula(atoms: Sequence[Atom]) -> Formula:
@@ -156,7 +157,8 @@ def _is_mathematical(chunk: Sequence[Atom]) -> bool:
         return False
     has_number = any(atom.kind is Kind.NUMBER for atom in chunk)
     is_letter = (len(letters[0]) == 1 or letters[0] in _FUNCTIONS) and letters[0] not in _ALSO_WORDS
-    return has_number or is_letter or "/" in signs or "!" in signs
+    is_pair = len(letters[0]) == 2 and not letters[0].isupper() and not _VOWEL.search(letters[0])  # rd, but not CP
+    return has_number or is_letter or (is_pair and letters[0][0].isalpha()) or "/" in signs or "!" in signs
 
 
 def _could_be_mathematical(chunk: Sequence[Atom]) -> bool:
@@ -168,14 +170,19 @@ def _binds(atom: Atom) -> bool:
     return atom.text in _OPERATORS | _LARGE_OPERATORS | (_FUNCTIONS - _ALSO_WORDS)
 
 
+def _goes_on(formula: Sequence[Atom], chunk: Sequence[Atom]) -> bool:
+    """Whether a formula takes in the next chunk: as an operand, or as the next number of a list."""
+    return _binds(formula[-1]) or (formula[-1].text == "," and chunk[0].kind is Kind.NUMBER)
+
+
 def _marked_atoms(text: str) -> list[tuple[bool, Atom]]:
     """Each atom, and whether it belongs to a formula."""
     chunks = [list(run) for _, run in groupby(_atoms(text), key=lambda atom: atom.kind is Kind.SPACE)]
     inside = [_is_mathematical(chunk) for chunk in chunks]
     for index, chunk in enumerate(chunks):
         if chunk[0].kind is not Kind.SPACE and _could_be_mathematical(chunk):
-            follows = index >= 2 and inside[index - 2] and _binds(chunks[index - 2][-1])
-            leads = index + 2 < len(chunks) and inside[index + 2] and chunks[index + 2][0].text in _OPERATORS
+            follows = index >= 2 and inside[index - 2] and _goes_on(chunks[index - 2], chunk)
+            leads = index + 2 < len(chunks) and len(chunks[index + 2]) == 1 and chunks[index + 2][0].text in _OPERATORS
             inside[index] = inside[index] or follows or leads
     for index in range(1, len(chunks) - 1):
         if chunks[index][0].kind is Kind.SPACE:
@@ -210,8 +217,10 @@ def parse(text: str) -> list[str | Formula]:
 
 def _atom_html(atom: Atom) -> str:
     inside = "".join(map(_atom_html, atom.inside))
+    if atom.kind is Kind.SUPERSCRIPT and inside in ("′", "″"):
+        return f"<var>{inside}</var>"  # an upright prime would vanish in the overhang of an italic T
     if atom.kind is Kind.SUPERSCRIPT:
-        return inside if inside in ("′", "″", "*") else f"<sup>{inside}</sup>"  # these glyphs are raised already
+        return inside if inside == "*" else f"<sup>{inside}</sup>"
     if atom.kind is Kind.SUBSCRIPT:
         return f"<sub>{inside}</sub>"
     if atom.kind is Kind.VARIABLE and re.match("[A-Za-zα-ω]", atom.text):
