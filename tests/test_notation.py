@@ -11,7 +11,7 @@ from verify.render.notation import as_html, as_latex
 
 
 def without_italics(text):
-    return re.sub("</?var>", "", str(as_html(text)))
+    return re.sub("</?(var|span)[^>]*>", "", str(as_html(text)))
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_special_characters_are_escaped():
 
 @given(st.text("xab12_^(){}<>&\"'\\$%α′²≤, \n"))
 def test_no_character_is_lost_and_no_other_tag_is_made(text):
-    bare = re.sub("</?(var|sub|sup)>", "", str(as_html(text)))
+    bare = re.sub('</?(var|sub|sup|span)( style="[^"]*")?>', "", str(as_html(text)))
     assert "<" not in bare
     marks = {ord(mark): None for mark in "_^(){}"} | {ord("²"): "2"}
     assert html.unescape(bare).translate(marks) == text.translate(marks)

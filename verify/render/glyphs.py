@@ -63,7 +63,7 @@ def _character_in_text(character: str) -> str:
         return _IN_TEXT[character]
     if character.isascii() and character.isprintable():
         return character
-    base, *accents = unicodedata.normalize("NFD", character)
+    base, *accents = list(unicodedata.normalize("NFD", character))
     if base.isascii() and len(accents) == 1 and accents[0] in _TEXT_ACCENTS:
         return f"\\{_TEXT_ACCENTS[accents[0]]}{{{base}}}"
     return f"(U+{ord(character):04X})"

@@ -28,11 +28,16 @@ def _heading(place: str) -> str:
     return f"Display {place}" if place.startswith("(") else place
 
 
+def _bare(latex: str) -> str:
+    """Without what changes only its looks."""
+    latex = re.sub(r"\\(?:cdot|allowbreak|text|quad)\b|\\[(), ]|[\s{}:]", "", latex)
+    return latex.replace(r"^\prime", "'").replace(r"\cdots", r"\dots")
+
+
 def _adds_to(formula: str, sentence: str) -> bool:
     """Whether a formula is worth its own line: not if the sentence holds it, or is a formula itself."""
     has_words = any(isinstance(part, str) and re.search("[a-z]{4}|[a-z]+ [a-z]", part) for part in parse(sentence))
-    layout = re.compile(r"\\(?:cdot|allowbreak|text|quad)\b|\\[(), ]|[\s{}:]")
-    return has_words and layout.sub("", formula) not in layout.sub("", as_latex(sentence))
+    return has_words and _bare(formula) not in _bare(as_latex(sentence))
 
 
 def _entries_by_grade(errata: Sequence[Erratum]) -> dict[Severity, list[int]]:

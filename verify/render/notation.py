@@ -218,7 +218,7 @@ def parse(text: str) -> list[str | Formula]:
 def _atom_html(atom: Atom) -> str:
     inside = "".join(map(_atom_html, atom.inside))
     if atom.kind is Kind.SUPERSCRIPT and inside in ("′", "″"):
-        return f"<var>{inside}</var>"  # an upright prime would vanish in the overhang of an italic T
+        return f'<span style="margin-left:.15em">{inside}</span>'  # or it vanishes in the overhang of an italic T
     if atom.kind is Kind.SUPERSCRIPT:
         return inside if inside == "*" else f"<sup>{inside}</sup>"
     if atom.kind is Kind.SUBSCRIPT:
