@@ -470,10 +470,29 @@ def explain(name: str, /, *, timeout: Number | None = None) -> Result:
 
 
 @_public
-def errata(*, timeout: Number | None = None, jobs: Integer | None = None) -> list[Result]:
-    """The audit in the paper's order. Each claim that is false as printed has an `erratum`, with its witness."""
-    audited = {result.id: result for result in audit_paper(timeout=timeout, jobs=jobs)}
-    return [audited[name] for name in registry.names(registry.Group.STATEMENTS)]
+def errata(
+    out: PathLike | None = None,
+    format: Literal["markdown", "latex"] | None = None,
+    *,
+    timeout: Number | None = None,
+    jobs: Integer | None = None,
+) -> list[Result]:
+    """The audit in the paper's order. Each claim that is false as printed has an `erratum`, with its witness.
+
+    With `out`, also write the list for the author there. Unless `format` is given, that is LaTeX if the name ends in
+    .tex, and otherwise Markdown.
+    """
+    from verify.render import letters
+
+    if format is not None and out is None:
+        raise InputError("--format: give --out too")
+    letter = letters.choose(format, out)
+    with files.writing((out, letter.kind)):
+        audited = {result.id: result for result in audit_paper(timeout=timeout, jobs=jobs)}
+        results = [audited[name] for name in registry.names(registry.Group.STATEMENTS)]
+        if out is not None:
+            files.write_whole(out, letter.write(results))
+    return results
 
 
 @_public
@@ -505,7 +524,7 @@ def report(
     jobs: Integer | None = None,
 ) -> list[Result]:
     """Audit the paper, and write the report to `out`: one HTML file that works offline."""
-    from verify.render import html, plots
+    from verify.render import constants, html, plots
 
     runner = replace(_runner(timeout, jobs), preview=False)
     seconds = read_option("timeout", timeout)
@@ -517,8 +536,11 @@ def report(
             as_printed=False,
             formal=read_option("formal", formal),
         )
-        drawn = runner.values([Call(plots.constants_plot, series, None) for series in paper.constant_series(runner)])
-        files.write_whole(out, html.report_page(results, paper.dependencies(), drawn))
+        series = paper.constant_series(runner)
+        drawn = runner.values([Call(plots.constants_plot, of_one_law, None) for of_one_law in series])
+        tables = [constants.table(of_one_law, plot) for of_one_law, plot in zip(series, drawn)]
+        page = html.report_page(results, paper.dependencies(), tables, seed=read_option("seed", seed))
+        files.write_whole(out, page)
     return results
 
 
