@@ -175,7 +175,7 @@ OPTIONS = {
     "seed": Option(whole_number(0, 2**63), "N", "the seed of every random choice"),
     "timeout": Option(seconds, "SECONDS", "answer undecided after this long"),
     "jobs": Option(whole_number(1, 256), "N", "how many worker processes to use (default: one a core)"),
-    "as_printed": Option(switch, None, "count each claim that has an erratum as refuted"),
+    "as_printed": Option(switch, None, "refute the printed form of each claim that has an erratum"),
     "formal": Option(switch, None, "also recheck the proofs for all sizes, with Coq"),
 }
 
