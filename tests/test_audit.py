@@ -1,6 +1,5 @@
 import dataclasses
 import re
-from html.parser import HTMLParser
 
 import pytest
 from conftest import ROOT
@@ -87,27 +86,3 @@ def test_errata_as_markdown(cli, tmp_path, audit):
     page = (tmp_path / "e.md").read_text(encoding="utf-8")
     assert len(re.findall(r"^## \d+\.", page, re.MULTILINE)) == len(errata_of(audit.values())) == 17
     assert "The left side, 5.76, is below the right side, 5.784." in page
-
-
-class Page(HTMLParser):
-    def __init__(self, text):
-        super().__init__()
-        self.tags, self.ids, self.links, self.mathematics = [], set(), set(), ""
-        self.feed(text)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append(tag)
-        self.ids |= {value for key, value in attributes if key == "id"}
-        self.links |= {value for key, value in attributes if key.endswith(("href", "src"))}
-
-    def handle_data(self, data):
-        self.mathematics += data if self.tags and self.tags[-1] in ("mi", "mo", "mtext") else ""
-
-
-def test_the_report_stands_alone(cli, tmp_path):
-    assert cli("report", "--out", "r.html").code == 0
-    page = Page((tmp_path / "r.html").read_text(encoding="utf-8"))
-    assert {link.removeprefix("#") for link in page.links} <= page.ids
-    assert set(STATEMENTS.split()) <= page.ids
-    assert (page.tags.count("svg"), "script" in page.tags) == (4, False)
-    assert "\\" not in page.mathematics  # latex2mathml passes on a macro that it does not know

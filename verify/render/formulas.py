@@ -15,6 +15,11 @@ _RELATIONS = set("=≠<>≤≥⊂⊆⇒⟹⇔⟺→≈")
 _OPERATIONS = set("+−-·⋅×")
 _PUNCTUATION = set(",:;")
 _OPENING, _CLOSING = set("([{⟨"), set(")]}⟩")
+_ATTRIBUTES = {
+    **{bar: {"lspace": "0", "rspace": "0"} for bar in "|‖∥/"},
+    **{product: {"largeop": "false"} for product in "⊗⊙"},
+    ":": {"lspace": "0.28em", "rspace": "0.28em"},
+}
 # With more characters than this, a pair of brackets gives up its height so that a line can break inside it.
 _LONGEST_BRACKET = 22
 
@@ -35,9 +40,9 @@ def _part(latex: str) -> Markup:
 
 
 def _as_in_print(symbol: Element) -> None:
-    """Bars and slashes take no space beside them, and Greek capitals stand upright."""
-    if symbol.tag == "mo" and symbol.text in ("|", "/"):
-        symbol.attrib |= {"lspace": "0", "rspace": "0"}
+    """Browsers' own spacing differs from TeX's, and from each other's. Greek capitals stand upright."""
+    if symbol.tag == "mo":
+        symbol.attrib |= _ATTRIBUTES.get(symbol.text or "", {})
     if symbol.tag == "mi" and re.fullmatch("[Α-Ω]", symbol.text or ""):
         symbol.set("mathvariant", "normal")
 

@@ -1,6 +1,7 @@
 """The report: one HTML file with no scripts and nothing to fetch."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -14,6 +15,7 @@ from verify.version import __version__
 MAIN_THEOREMS = ("thm_2_1", "thm_2_2", "thm_2_3", "thm_2_5")
 
 
+@cache
 def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("verify.render"),

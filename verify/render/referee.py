@@ -117,8 +117,8 @@ def by_hand(audited: Mapping[str, Audited]) -> ByHand:
     left_to_prose: dict[str, list[str]] = {}
     for name, entry in audited.items():
         of_the_paper = [theorem for theorem in entry.theorems if theorem.role is not Role.EXTRA]
-        for step in dict.fromkeys(theorem.left_to_prose for theorem in of_the_paper if theorem.left_to_prose):
-            left_to_prose.setdefault(step, []).append(name)
+        for left in dict.fromkeys(theorem.left_to_prose for theorem in of_the_paper if theorem.left_to_prose):
+            left_to_prose.setdefault(left, []).append(name)
 
     sampled: dict[str, list[Claim]] = {}
     partly_proved: dict[str, list[Claim]] = {}
