@@ -41,6 +41,8 @@ def _part(latex: str) -> Markup:
 
 def _as_in_print(symbol: Element) -> None:
     """Browsers' own spacing differs from TeX's, and from each other's. Greek capitals stand upright."""
+    if symbol.tag == "mi" and symbol.text == ":":
+        symbol.tag = "mo"
     if symbol.tag == "mo":
         symbol.attrib |= _ATTRIBUTES.get(symbol.text or "", {})
     if symbol.tag == "mi" and re.fullmatch("[Α-Ω]", symbol.text or ""):
@@ -71,6 +73,8 @@ def _clauses(symbols: list[Element]) -> list[list[list[Element]]]:
             if text in _RELATIONS and depth == 0:
                 clauses.append([])
             clauses[-1].append([])
+        elif text == "−":
+            symbol.set("form", "prefix")
         elif previous in _PUNCTUATION or symbol.tag == "mtext" or (previous in _CLOSING and text in _OPENING):
             clauses[-1].append([])
         clauses[-1][-1].append(symbol)
