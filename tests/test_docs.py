@@ -50,8 +50,10 @@ def test_a_command_of_the_readme(cli, command):
     assert cli(*shlex.split(command)).code == 0
 
 
-def test_the_python_examples():
-    outcome = doctest.testfile(str(ROOT / "docs" / "api.md"), module_relative=False, encoding="utf-8")
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
+def test_the_python_examples(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    outcome = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
     assert outcome.attempted > 0 == outcome.failed
 
 

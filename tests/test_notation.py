@@ -70,3 +70,8 @@ def test_no_character_is_lost_and_no_other_tag_is_made(text):
 
 def test_deep_scripts_do_not_exhaust_the_stack():
     assert as_html("x^(" * 1500 + ")" * 1500).count("<sup>") == 8
+
+
+@pytest.mark.parametrize("text", ["see [ZK23]", "see [EGKZ20, Theorem 3]", "It holds. If so, stop."])
+def test_a_citation_or_a_short_word_is_no_product(text):
+    assert as_html(text) == text

@@ -42,7 +42,7 @@ _SCRIPTS = {"_": Kind.SUBSCRIPT, "^": Kind.SUPERSCRIPT}
 _RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ᵀ", "0123456789−+T"))
 _LOWERED = dict(zip("₀₁₂₃₄₅₆₇₈₉", "0123456789"))
 _FUNCTIONS = {"cos", "cosh", "deg", "det", "diag", "dim", "erf", "exp", "gcd", "inf", "ker", "lim", "log", "max", "min"}
-_FUNCTIONS |= {"rank", "sin", "sup"}
+_FUNCTIONS |= {"ln", "rank", "sin", "sup"}
 _ALSO_WORDS = {"a", "A", "I", "dim", "rank"}
 _SHORT_WORDS = {"an", "as", "at", "be", "by", "if", "in", "is", "it", "no", "of", "on", "or", "so", "to"}
 _OPERATORS = set("=<>+−·×/≤≥≠≈≡∈∉⊂⊆∩∪∧⊗⊙→↦±")
@@ -62,10 +62,11 @@ _TOKEN = re.compile(
 _SHORT_SCRIPT = re.compile(
     rf"⊗?[−-]?(?:[0-9]+(?:\.[0-9]+)?[{_LETTER}]?|[{_LETTER}]{{1,2}}|[∞*])′*(?![A-Za-z0-9]|\.[a-z]{{2}})"
 )
-# Paths, file names, options, names with an underscore, abbreviations, and the labels (a) to (c).
+# Paths, file names, options, names with an underscore, abbreviations, citations, and the labels (a) to (c).
 _VERBATIM = re.compile(
     r"(?<![^\s(])(?:--[a-z]\S*|\S*\\\S*|[\w./-]*[A-Za-z]{2}(?<!rank)(?<!max)(?<!min)(?<!sup)(?<!inf)(?<!log)_\w\S*"
-    r"|[\w./-]*\w\.[a-z]{2,4}\b|[A-Za-z]_[a-z]{3,}\w*|(?:[a-z]\.){2,}|\([abc]\)(?![^\s.,;:])|</?[A-Za-z][^<>\s]*>\S*)"
+    r"|[\w./-]*\w\.[a-z]{2,4}\b|[A-Za-z]_[a-z]{3,}\w*|(?:[a-z]\.){2,}|\([abc]\)(?![^\s.,;:])|</?[A-Za-z][^<>\s]*>\S*"
+    r"|\[[A-Z][A-Za-z]+\+?[0-9]{2}[a-z]?\b\]?)"
 )
 _VOWEL = re.compile("[aeiouy]", re.IGNORECASE)
 _WORD_ENDING = re.compile(r"-[A-Za-z]{2,}|['’]s\b")
