@@ -19,7 +19,7 @@ from verify.commands.identify import COMMAND
 from verify.errors import InputError, InternalError
 from verify.exact.field import Field
 from verify.maths import measurement, tensors
-from verify.maths.identify import Question, schedule, splits, support
+from verify.maths.identify import Question, raising, schedule, splits, support
 from verify.maths.identify.algebraic import AlgebraicSearch, Plan, System
 from verify.maths.identify.route_names import RouteName
 from verify.statements.declaring.generic import RandomDesign
@@ -146,7 +146,7 @@ def test_a_planted_matrix_of_low_rank_survives_every_degree(seed, prime, rank, s
     checked = flattenings.first_space(family.transpose(1, 0, 2).tolist(), rank, size, prime)
     for _ in range(3):
         assert parts.shape[2] >= checked[0].ncols() >= 1
-        parts, checked = support.next_solutions(field, parts), flattenings.next_space(checked, size, prime)
+        parts, checked = raising.next_solutions(field, parts), flattenings.next_space(checked, size, prime)
 
 
 def test_the_solution_spaces_have_the_dimensions_of_the_whole_macaulay_matrix():
@@ -154,7 +154,7 @@ def test_the_solution_spaces_have_the_dimensions_of_the_whole_macaulay_matrix():
     field, size = Field(2097143), 4
     parts = support.first_solutions(field, field.residues(np.random.default_rng(0).integers(0, 10**6, (3, 5, size))), 2)
     assert parts.shape[2] == 3 * 4 - 5
-    assert support.next_solutions(field, parts).shape[2] == 3 * math.comb(5, 2) - 5 * 4
+    assert raising.next_solutions(field, parts).shape[2] == 3 * math.comb(5, 2) - 5 * 4
 
 
 def test_too_few_rows_are_refused_by_the_prover():

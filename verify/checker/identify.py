@@ -4,43 +4,12 @@ It does exactly when no nonzero tensor of rank at most 2r measures zero on every
 argument for each route.
 """
 
-from . import designs, flattenings, kernel, limits, networks
+from . import designs, flattenings, kernel, limits, networks, splits
 from .designs import Vector
 from .fields import Established, Json, count, listing, rational, record, require, routed
 
 # These proofs show that a polynomial in the design's entries is not zero, so they hold for almost every design.
-GENERIC_ROUTES = ("full_rank", "span", "support_minors")
-
-Forms = list[list[int]]  # linear forms, each as its values on the rows that are still to be placed
-
-
-def vanishing_on(forms: Forms, column: int, prime: int) -> Forms:
-    """A basis of those combinations of the forms that are zero on this row."""
-    pivot = next(form for form in forms if form[column])
-    return [
-        [(a * pivot[column] - b * form[column]) % prime for a, b in zip(form[column + 1 :], pivot[column + 1 :])]
-        for form in forms
-        if form is not pivot
-    ]
-
-
-def require_complement_property(vectors: list[Vector], dim: int, prime: int) -> None:
-    """No split of the rows leaves a nonzero form that vanishes on each side, even modulo the prime."""
-    require(dim <= limits.SPLIT_DIMENSION, "the search is too long to replay")
-    whole = [[vector[j] % prime for vector in vectors] for j in range(dim)]
-    stack = [(whole, whole)]
-    while stack:
-        first, second = stack.pop()
-        # A row on which all forms of one side vanish can join that side at no cost.
-        contested = (j for j in range(len(first[0])) if any(f[j] for f in first) and any(f[j] for f in second))
-        column = next(contested, -1)
-        require(column >= 0, "in some split of the rows neither side spans")
-        choices = [(first, second)]
-        if first is not second:  # at the start the two sides are alike
-            choices.append((second, first))
-        for taker, other in choices:
-            if len(taker) > 1:
-                stack.append((vanishing_on(taker, column, prime), [form[column + 1 :] for form in other]))
+GENERIC_ROUTES = ("full_rank", "span", "splits", "support_minors")
 
 
 def require_full_rank(rows: Json, dim: int, order: int, evidence: Json) -> None:
@@ -61,7 +30,7 @@ def require_proof(route: Json, evidence: Json, instance: Json, vectors: list[Vec
         require(dim == 2 and len(vectors) >= enough, "there are too few directions")
     elif route == "splits":
         require(rank == 1, "the complement property decides rank 1 only")
-        require_complement_property(vectors, dim, designs.read_prime(*record(evidence, "prime")))
+        splits.require_complement_property(vectors, dim, designs.read_prime(*record(evidence, "prime")))
     else:
         require(route == "support_minors" and "order" in evidence, "the route is unknown")
         used = designs.read_order(evidence.pop("order"))

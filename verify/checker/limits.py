@@ -29,5 +29,6 @@ PACKING_SEARCH_ROWS = 6_000
 PACKING_STEPS = 10**10
 
 SPLIT_DIMENSION = 17  # the search has up to C(2d, d) steps
+SPLIT_MINORS_DIMENSION = 16  # the minors of two sizes are held at once
 MINORS_DEGREE = 200
 ENCLOSURE_EQUATIONS = 5_000

@@ -201,6 +201,17 @@ class Echelon:
         basis[self.free, np.arange(len(self.free))] = 1
         return basis
 
+    def kernel_vector(self, on_free: Residues) -> Residues:
+        """The vector of the kernel with these free coordinates, by back substitution."""
+        vector = np.zeros(self.width, self.field.dtype)
+        vector[self.free] = on_free
+        end = self.rank
+        for step in reversed(self._steps):
+            start = end - len(step.rest)
+            vector[self.pivots[start:end]] = -self.field.product(step.rest, vector[step.remaining])
+            end = start
+        return vector
+
 
 def _to_the_front(pivots: Positions) -> Positions | None:
     """An order of the leading columns that puts the pivots first, or None if they are first already."""

@@ -2,7 +2,7 @@
 
 A flattening splits the ℓ indices into `level` and ℓ − `level`; its rank is at most the symmetric rank. Level 1 is the
 first flattening and the others are catalecticants. Each level, projected to each number of rows, is a *plan*. Every
-plan says what its next step would cost, and the cheapest goes next. `support` takes the steps.
+plan says what its next step would cost, and the cheapest goes next. `support` and `raising` take the steps.
 """
 
 import heapq
@@ -18,7 +18,8 @@ from verify.exact.arrays import ExactArray, Positions
 from verify.exact.echelon import BLOCK_ROWS, Echelon
 from verify.exact.field import SINGLE_PRECISION_PRIMES, Field, Residues, fields
 from verify.maths.identify.estimates import Family, raising_work
-from verify.maths.identify.support import first_solutions, next_solutions
+from verify.maths.identify.raising import next_solutions
+from verify.maths.identify.support import first_solutions
 from verify.maths.measurement.matrices import MeasurementMatrix
 from verify.maths.tensors.dimensions import rank_dimension
 from verify.maths.tensors.indices import entry_count, exponents, multinomial
