@@ -28,6 +28,7 @@ SINGULAR = ["Singular", "-q", "--no-rc", "--ticks-per-sec=1000"]
 # Each size is (d, ℓ, r, N).
 PAPER = [(16, 2, 1, 129), (9, 3, 1, 163), (8, 4, 1, 257), (14, 3, 2, 505), (32, 2, 2, 513)]
 FEW_SAMPLES = [(4, 3, 1, 8), (7, 2, 1, 13), (3, 5, 2, 12), (3, 6, 1, 6), (8, 2, 1, 15)]
+CHECKED = [(12, 2, 1, 23, "auto"), (8, 2, 1, 15, "auto"), (8, 2, 1, 15, "algebraic"), (14, 2, 1, 27, "auto")]
 REACH = [(16, 2, 1, 68), (10, 3, 1, 100), (5, 3, 2, 24)]
 
 
@@ -40,8 +41,8 @@ def ours(dim: int, order: int, rank: int, samples: int, route: str = "algebraic"
     return lambda: verify.identify(rows, order=order, rank=rank, route=route).verdict
 
 
-def recheck(dim: int, order: int, rank: int, samples: int) -> Callable[[], str]:
-    result = verify.identify(design(dim, samples), order=order, rank=rank, route="algebraic", certificate=True)
+def recheck(dim: int, order: int, rank: int, samples: int, route: str = "algebraic") -> Callable[[], str]:
+    result = verify.identify(design(dim, samples), order=order, rank=rank, route=route, certificate=True)
     return lambda: verify.check(result.certificate)[0].verdict
 
 
@@ -93,13 +94,24 @@ def with_msolve(dim: int, order: int, rank: int, samples: int) -> Timing | None:
     return Timing(time.perf_counter() - start, "proved" if powers == set(names.split(",")) else "undecided")
 
 
+def few_samples() -> None:
+    for job in FEW_SAMPLES:
+        peers = {"Singular": with_singular(*job), "msolve": with_msolve(*job)}
+        compare(f"(d, order, r; N) = {job}", in_python(ours, *job), peers, "5x msolve; 20x Singular on the first")
+
+
+def checking() -> None:
+    for job in CHECKED:
+        alone(f"(d, order, r; N, route) = {job}", in_python(ours, *job))
+        alone("    rechecking it (goal: 5x the proof, or 1 s)", in_python(recheck, *job))
+
+
 def main() -> None:
     for job in PAPER:
         compare(f"(d, order, r; N) = {job}", in_python(ours, *job), {"Singular": with_singular(*job)}, "2 s and 2 GB")
         alone("    rechecking it (goal: 30 s)", in_python(recheck, *job))
-    for job in FEW_SAMPLES:
-        peers = {"Singular": with_singular(*job), "msolve": with_msolve(*job)}
-        compare(f"(d, order, r; N) = {job}", in_python(ours, *job), peers, "2x msolve; 20x Singular on the first")
+    few_samples()
+    checking()
     for job in REACH:
         alone(f"reach of the algebraic route: {job}", in_python(ours, *job, seconds=70))
     alone("reach of the route by splits: (14, 2, 1, 27)", in_python(ours, 14, 2, 1, 27, "auto", seconds=70))

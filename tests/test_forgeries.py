@@ -93,7 +93,7 @@ def test_support_minors_need_the_degree_order_and_rank_that_they_were_made_for()
     assert not identifying(many[:7], 4, 2, plan(5, 1) | {"order": 2, "projection": identity(3) * 2})
 
 
-def test_only_algebraic_evidence_speaks_of_probability_one():
+def test_only_generic_evidence_speaks_of_probability_one():
     names = [
         "a design of full rank",
         "rows that span",
@@ -101,7 +101,7 @@ def test_only_algebraic_evidence_speaks_of_probability_one():
         "directions in the plane",
         "the complement property",
     ]
-    assert ["probability one" in checker.check(example(name))[1] for name in names] == [True, True, True, False, False]
+    assert ["probability one" in checker.check(example(name))[1] for name in names] == [True, True, True, False, True]
     assert ["Theorem 2.3" in checker.check(example(name))[1] for name in ("a full rank", "a hyperplane")] == [
         True,
         False,

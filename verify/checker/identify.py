@@ -9,6 +9,7 @@ from .designs import Vector
 from .fields import Established, Json, count, listing, rational, record, require, routed
 
 # These proofs show that a polynomial in the design's entries is not zero, so they hold for almost every design.
+# That by splits shows that there are at least 2d − 1 rows, and almost every such design has the complement property.
 GENERIC_ROUTES = ("full_rank", "span", "splits", "support_minors")
 
 

@@ -133,6 +133,7 @@ class AlgebraicSearch:
         self.rank = rank
         self.allowed = allowed
         self.steps = 0
+        self.spent = 0.0
         self._prime = prime
         # Levels past the middle are the transposes of those before it.
         self._levels = range(1, max(system.order // 2, 1) + 1) if levels is None else levels
@@ -162,7 +163,9 @@ class AlgebraicSearch:
                 continue
             plan = heapq.heappop(self._plans)
             # A first estimate includes the second step.
-            work -= plan.work / 2 if plan.degree == 0 else plan.work
+            step_work = plan.work / 2 if plan.degree == 0 else plan.work
+            work -= step_work
+            self.spent += step_work
             size, before, current = self._step(plan).shape
             if current <= self.allowed:
                 return plan

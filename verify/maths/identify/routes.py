@@ -9,7 +9,7 @@ from flint import fmpq
 
 from verify import costs, limits
 from verify.maths.identify import collisions, splits
-from verify.maths.identify.algebraic import AlgebraicSearch
+from verify.maths.identify.algebraic import AlgebraicSearch, Plan
 from verify.maths.identify.numerical import EnclosedCollision
 from verify.maths.identify.question import Question
 from verify.maths.identify.route_names import RouteName
@@ -19,6 +19,8 @@ from verify.results import Document, Finding, Verdict
 
 # A split that is bad modulo one prime may be good over the rationals. The search then tries another, up to this many.
 _SPLIT_PRIMES = 5
+# The checker replays an algebraic proof of this much work in a fraction of a second.
+_QUICKLY_REPLAYED_WORK = 0.05 * costs.STEPS_A_SECOND
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -133,14 +135,22 @@ def _algebraic(question: Question, search: AlgebraicSearch, budget: float) -> Fi
     reason = f"each nonzero tensor that measures zero has a level-{plan.level} flattening of rank above {search.rank}"
     if search.system.order != question.order:
         reason = f"at order 2, which decides rank 1 at every even order, {reason}"
-    evidence = {"route": "support_minors", "order": search.system.order} | plan.evidence()
     return Finding(
         Verdict.PROVED,
         reason,
         route=RouteName.SUPPORT_MINORS if plan.level == 1 else RouteName.CATALECTICANT,
         values={"flattening_level": plan.level, "projected_rows": plan.rows, "degree": plan.degree},
-        evidence=lambda: evidence,
+        evidence=lambda: _cheapest_evidence(question, search, plan),
     )
+
+
+def _cheapest_evidence(question: Question, search: AlgebraicSearch, plan: Plan) -> Document:
+    """That of the splits, where they prove the same claim with less work than a long algebraic proof."""
+    if question.decided_by_splits and search.spent > max(SPLITS.work(question), _QUICKLY_REPLAYED_WORK):
+        finding = _splits(question, math.inf)
+        if finding is not None and finding.verdict is Verdict.PROVED and finding.evidence is not None:
+            return finding.evidence()
+    return {"route": "support_minors", "order": search.system.order} | plan.evidence()
 
 
 def _numerical(question: Question, budget: float) -> Finding | None:
