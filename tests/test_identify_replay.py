@@ -107,3 +107,10 @@ def test_a_long_algebraic_proof_stores_the_splits(dim, stored):
     verdict, sentence = checker.check(result.certificate)
     assert verdict == "proved"
     assert "probability one" in sentence
+
+
+def test_two_equal_dimensions_do_not_end_the_search():
+    """Here the W_e have dimensions 25, 60, 60 and 0."""
+    result = verify.identify(dim=5, samples=27, order=3, rank=2, route="algebraic", certificate=True)
+    assert result.values["degree"] == 4
+    assert checker.check(result.certificate)[0] == "proved"

@@ -109,6 +109,7 @@ class Plan:
     rows: int
     over: Field = field(compare=False)
     degree: int = 0
+    unchanged_steps: int = field(default=0, compare=False)
     projection: ExactArray | None = field(default=None, compare=False)
     parts: Residues | None = field(default=None, compare=False)
 
@@ -170,7 +171,9 @@ class AlgebraicSearch:
             if current <= self.allowed:
                 return plan
             # Solutions that have stopped changing, or that outlast the number of variables, are true ones.
-            has_settled = plan.degree > 2 and current == before
+            # One step without change is not enough, as dimensions that rise and fall can have two equal peaks.
+            plan.unchanged_steps = plan.unchanged_steps + 1 if current == before else 0
+            has_settled = plan.degree > 2 and plan.unchanged_steps >= 2
             has_outlasted = plan.degree > size + self.rank + 2
             if not (has_settled or has_outlasted):
                 plan.work = raising_work(size, before, current) / _speedup(plan.over)
