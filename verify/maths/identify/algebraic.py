@@ -2,7 +2,7 @@
 
 A flattening splits the ℓ indices into `level` and ℓ − `level`; its rank is at most the symmetric rank. Level 1 is the
 first flattening and the others are catalecticants. Each level, projected to each number of rows, is a *plan*. Every
-plan says what its next step would cost, and the cheapest goes next. `support` takes the steps.
+plan says what its next step would cost, and the cheapest goes next. `support` and `raising` take the steps.
 """
 
 import heapq
@@ -18,7 +18,8 @@ from verify.exact.arrays import ExactArray, Positions
 from verify.exact.echelon import BLOCK_ROWS, Echelon
 from verify.exact.field import SINGLE_PRECISION_PRIMES, Field, Residues, fields
 from verify.maths.identify.estimates import Family, raising_work
-from verify.maths.identify.support import first_solutions, next_solutions
+from verify.maths.identify.raising import next_solutions
+from verify.maths.identify.support import first_solutions
 from verify.maths.measurement.matrices import MeasurementMatrix
 from verify.maths.tensors.dimensions import rank_dimension
 from verify.maths.tensors.indices import entry_count, exponents, multinomial
@@ -108,6 +109,7 @@ class Plan:
     rows: int
     over: Field = field(compare=False)
     degree: int = 0
+    unchanged_steps: int = field(default=0, compare=False)
     projection: ExactArray | None = field(default=None, compare=False)
     parts: Residues | None = field(default=None, compare=False)
 
@@ -132,6 +134,7 @@ class AlgebraicSearch:
         self.rank = rank
         self.allowed = allowed
         self.steps = 0
+        self.spent = 0.0
         self._prime = prime
         # Levels past the middle are the transposes of those before it.
         self._levels = range(1, max(system.order // 2, 1) + 1) if levels is None else levels
@@ -161,12 +164,16 @@ class AlgebraicSearch:
                 continue
             plan = heapq.heappop(self._plans)
             # A first estimate includes the second step.
-            work -= plan.work / 2 if plan.degree == 0 else plan.work
+            step_work = plan.work / 2 if plan.degree == 0 else plan.work
+            work -= step_work
+            self.spent += step_work
             size, before, current = self._step(plan).shape
             if current <= self.allowed:
                 return plan
             # Solutions that have stopped changing, or that outlast the number of variables, are true ones.
-            has_settled = plan.degree > 2 and current == before
+            # One step without change is not enough, as dimensions that rise and fall can have two equal peaks.
+            plan.unchanged_steps = plan.unchanged_steps + 1 if current == before else 0
+            has_settled = plan.degree > 2 and plan.unchanged_steps >= 2
             has_outlasted = plan.degree > size + self.rank + 2
             if not (has_settled or has_outlasted):
                 plan.work = raising_work(size, before, current) / _speedup(plan.over)
