@@ -4,6 +4,8 @@ proofs/prop_4_7.md shows that this c is the least eigenvalue of the pencils (G, 
 diagram with d cells. A *column* is a rising tuple of exponents. A *filling* is a sorted list of columns; columns of
 one cell with exponent 0 are left out.
 
+A block has a congruence that shows G − cW to be semidefinite, or only its number of rows if c is at most its floor.
+
 With a tolerance, the pencils give bounds for the moments as written, and the claim's are for every list within it.
 A law with irrational moments has a `box` that holds them, whose centre takes the place of the moments as written.
 """
@@ -18,7 +20,7 @@ from typing import NamedTuple
 from flint import ctx, fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from . import laws, limits, moment_box
-from .fields import Established, Json, brief, count, integer, listing, rational, record, require
+from .fields import Established, Json, RejectedError, brief, count, integer, listing, rational, record, require
 from .laws import Moments
 
 Column = tuple[int, ...]
@@ -32,7 +34,8 @@ BLANK = (0,)
 
 class Block(NamedTuple):
     shape: Shape
-    congruence: Triangle
+    rows: int
+    congruence: Triangle | None
 
 
 class Bounds(NamedTuple):
@@ -72,6 +75,7 @@ def fillings(cells: int, degree: int, last: Column = BLANK) -> Iterator[Columns]
 def blocks(dim: int, order: int, rows: int) -> dict[Shape, list[Filling]]:
     """The fillings of each shape, split by height and sorted. There must be `rows` of them in all."""
     require(rows > order // 2 or dim == 1, "the blocks do not have a row for each filling")
+    require(rows <= limits.FILLINGS, "the blocks have too many rows")
     listed = list(islice(fillings(dim, order), rows + 1))
     require(len(listed) == rows, "the blocks do not have a row for each filling")
     by_shape = defaultdict(list)
@@ -133,6 +137,15 @@ def require_semidefinite(matrix: fmpq_mat, triangle: Triangle) -> None:
         require(2 * row[i] >= sum(map(abs, row)), f"row {i} of a reduced block is not diagonally dominant")
 
 
+def floor(basis: list[Filling], determinants: list[fmpq]) -> fmpq:
+    """The least N_α·h_α over the monomials of a block, below which it has no eigenvalue."""
+    # A law with k values has D_n = 0 and h_n = 0 from n = k on.
+    norms = [above / below if below > 0 else fmpq(0) for above, below in zip(determinants, [fmpq(1), *determinants])]
+    factors = [norm / factorial(n) for n, norm in enumerate(norms)]
+    least = min(prod(factors[n] for columns in filling for column in columns for n in column) for filling in basis)
+    return factorial(len(norms) - 1) * least
+
+
 def hankel_determinants(m: Moments, order: int) -> list[fmpq]:
     determinants = [laws.hankel(m, range(n + 1), range(n + 1)).det() for n in range(order + 1)]
     # If D_k is the first that is not positive, the law has k values, and m_0, …, m_(2k−1) fix all its moments.
@@ -147,16 +160,25 @@ def paper_constant(determinants: list[fmpq], dim: int) -> fmpq:
     return base ** min(dim, limits.CONSTANT_BITS // base.height_bits())
 
 
-def read_block(block: Json) -> Block:
-    shape, triangle = record(block, "shape", "congruence")
+def read_shape(shape: Json) -> Shape:
     pairs = listing(shape, lambda pair: listing(pair, lambda number: count(number, 0, limits.DIMENSION), 2))
+    return tuple((height, number) for height, number in pairs)
+
+
+def read_block(block: Json) -> Block:
+    if isinstance(block, dict) and "rows" in block:
+        shape, rows = record(block, "shape", "rows")
+        return Block(read_shape(shape), count(rows, 1, limits.BLOCK_ROWS), None)
+    shape, triangle = record(block, "shape", "congruence")
     congruence = listing(triangle, lambda row: listing(row, integer))
-    return Block(tuple((height, number) for height, number in pairs), congruence)
+    return Block(read_shape(shape), len(congruence), congruence)
 
 
-def require_attained(pencils: list[Pencil], witness: Json, upper: fmpq) -> None:
+def require_attained(pencils: list[Pencil | None], witness: Json, upper: fmpq) -> None:
     index, vector = record(witness, "block", "vector")
     pencil = pencils[count(index, 0, len(pencils) - 1)]
+    if pencil is None:
+        raise RejectedError("the block of the witness has no congruence")
     x = fmpq_mat([listing(vector, integer, pencil.gram.nrows())])
     moment = (x * pencil.gram * x.transpose())[0, 0]
     norm = (x * pencil.weights * x.transpose())[0, 0]
@@ -199,13 +221,21 @@ def check(instance: Json, claim: Json, evidence: Json) -> Established:
         written = Bounds(*map(rational, record(as_written, "sharp_lower", "sharp_upper")))
     given = listing(listed, read_block)
 
-    bases = blocks(dim, order, sum(len(block.congruence) for block in given))
+    bases = blocks(dim, order, sum(block.rows for block in given))
     require(sorted(block.shape for block in given) == sorted(bases), "the blocks are not one for each shape")
     determinants = hankel_determinants(m, order)
     builder = Pencils(m, order)
-    pencils = [builder.build(block.shape, bases[block.shape]) for block in given]
-    for pencil, block in zip(pencils, given):
-        require_semidefinite(pencil.gram - pencil.weights * written.lower, block.congruence)
+    pencils: list[Pencil | None] = []
+    for block in given:
+        basis = bases[block.shape]
+        require(block.rows == len(basis), "the evidence for a block does not have the size of its block")
+        if block.congruence is None:
+            require(written.lower <= floor(basis, determinants), "the lower bound is above the floor of a block")
+            pencils.append(None)
+        else:
+            pencil = builder.build(block.shape, basis)
+            require_semidefinite(pencil.gram - pencil.weights * written.lower, block.congruence)
+            pencils.append(pencil)
     require_attained(pencils, witness, written.upper)
     if radii is not None:
         require(min(determinants) > 0, "no density has the moments at the centre of the box")

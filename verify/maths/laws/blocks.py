@@ -8,7 +8,7 @@ swapping columns of one height. proofs/prop_4_7.md has the argument.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from flint import fmpq, fmpz_mat
 
@@ -17,16 +17,7 @@ from verify.exact.pencil import Pencil
 from verify.exact.rationals import cleared
 from verify.maths.laws.determinants import hankel_minor
 from verify.maths.laws.diagrams import EMPTY_CELL, Columns, Filling, Shape, diagrams
-from verify.maths.tensors.indices import placements
-
-
-@dataclass(frozen=True)
-class Block:
-    """The pencil has a row for each filling."""
-
-    shape: Shape
-    fillings: list[Filling]
-    pencil: Pencil
+from verify.maths.tensors.indices import multinomial, placements
 
 
 class OrbitPairing:
@@ -35,18 +26,19 @@ class OrbitPairing:
     def __init__(self, moments: Sequence[fmpq]) -> None:
         # E of a product of two determinants is k! times a minor of the Hankel matrix (Andréief's identity).
         self._minor = cache(lambda left, right: hankel_minor(moments, left, right))
+        self._placements = cache(placements)
         self._against_all_orders = cache(self._against_all_orders_uncached)
         self.pair = cache(self._pair_uncached)
 
     def _pair_uncached(self, left: Columns, right: Columns, places: int) -> fmpq:
         """The sum, over the orders of `left` and of `right` in `places` columns, of the products of minors."""
-        return placements(left, places) * self._against_all_orders(left, right, places)
+        return self._placements(left, places) * self._against_all_orders(left, right, places)
 
     def _against_all_orders_uncached(self, left: Columns, right: Columns, places: int) -> fmpq:
         """The same sum for one order of `left`, split by what its last column meets."""
         if not left:
             against_empty_cells = math.prod((self._minor(EMPTY_CELL, column) for column in right), start=fmpq(1))
-            return placements(right, places) * against_empty_cells
+            return self._placements(right, places) * against_empty_cells
         # Each distinct column that it can meet, with what then remains of `right`.
         remainders = {column: right[:i] + right[i + 1 :] for i, column in enumerate(right)}
         if places > len(right):
@@ -59,32 +51,51 @@ class OrbitPairing:
         return total
 
 
-def symmetry_blocks(moments: Sequence[fmpq], dim: int, order: int) -> list[Block]:
-    """Both sides of a block leave out the same factor, the product of k! over its columns."""
-    pair = OrbitPairing(moments).pair
-    listed = diagrams(dim, order)
-    blocks: list[Block] = []
-    for shape, fillings in listed:
-        size = len(fillings)
-        column_counts = [count for _, count in shape]
+@dataclass(frozen=True)
+class Block:
+    """The pencil has a row for each filling, and is built when it is first read."""
+
+    shape: Shape
+    fillings: list[Filling]
+    order: int
+    pairing: OrbitPairing
+
+    def floor(self, norms: Sequence[fmpq]) -> fmpq:
+        """The least N_α·h_α over the monomials of the block, from h_0, …, h_ℓ. No eigenvalue is below it."""
+        types = {tuple(sorted(_exponents(filling))) for filling in self.fillings}
+        return min(multinomial(alpha) * math.prod((norms[part] for part in alpha), start=fmpq(1)) for alpha in types)
+
+    @cached_property
+    def pencil(self) -> Pencil:
+        """Both sides leave out the same factor, the product of k! over the columns."""
+        size = len(self.fillings)
+        column_counts = [count for _, count in self.shape]
         gram = [fmpq(0)] * (size * size)
-        for i, left in enumerate(fillings):
-            progress("symmetry blocks", (len(blocks) + i / size) / len(listed))
+        for i, left in enumerate(self.fillings):
+            progress(f"a symmetry block of {size} rows", (i / size) ** 2)
             for j in range(i + 1):
                 # Columns of different heights have independent variables, so their expectations multiply.
-                entry = math.prod(map(pair, left, fillings[j], column_counts))
+                entry = math.prod(map(self.pairing.pair, left, self.fillings[j], column_counts))
                 gram[i * size + j] = entry
                 gram[j * size + i] = entry
-        weights = [_weight(shape, filling, order) for filling in fillings]
-        blocks.append(Block(shape, fillings, _integer_pencil(gram, weights)))
-    return blocks
+        weights = [_weight(self.shape, filling, self.order) for filling in self.fillings]
+        return _integer_pencil(gram, weights)
+
+
+def symmetry_blocks(moments: Sequence[fmpq], dim: int, order: int) -> list[Block]:
+    pairing = OrbitPairing(moments)
+    return [Block(shape, fillings, order, pairing) for shape, fillings in diagrams(dim, order)]
+
+
+def _exponents(filling: Filling) -> list[int]:
+    """Every monomial of the filling has these exponents in some order, and zeros."""
+    return [exponent for columns in filling for column in columns for exponent in column]
 
 
 def _weight(shape: Shape, filling: Filling, order: int) -> fmpq:
     """‖T‖² for the polynomial of a filling: each of its monomials x^α adds 1/N_α."""
     orders = math.prod(placements(columns, count) for columns, (_, count) in zip(filling, shape))
-    exponents = [exponent for columns in filling for column in columns for exponent in column]
-    return fmpq(orders * math.prod(map(math.factorial, exponents)), math.factorial(order))
+    return fmpq(orders * math.prod(map(math.factorial, _exponents(filling))), math.factorial(order))
 
 
 def _integer_pencil(gram: list[fmpq], weights: list[fmpq]) -> Pencil:

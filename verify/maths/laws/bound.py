@@ -13,9 +13,10 @@ from verify.errors import InternalError
 from verify.exact.definite import Semidefinite
 from verify.maths.laws.blocks import Block, symmetry_blocks
 from verify.maths.laws.distributions import Distribution
-from verify.maths.laws.eigenvalues import SHARP_DIGITS, LeastEigenvalue, NoneBelow, decide_lower_bound, least_eigenvalue
+from verify.maths.laws.eigenvalues import SHARP_DIGITS, LeastEigenvalue, VectorBelow
 from verify.maths.laws.orbits import OrbitTensor
 from verify.maths.laws.polynomials import OrthogonalFamily
+from verify.maths.laws.screening import Proofs, Screen
 from verify.results import Document, certificate
 from verify.values import to_decimal
 
@@ -69,9 +70,12 @@ class SecondMomentBound:
         return symmetry_blocks(self.family.moments, self.dim, self.order)
 
     @cached_property
+    def _screen(self) -> Screen:
+        return Screen(self.blocks, self.family.norms)
+
+    @cached_property
     def sharp(self) -> LeastEigenvalue:
-        pencils = [block.pencil for block in self.blocks]
-        return least_eigenvalue(pencils, self.digits, seek_rational=not self.distribution.is_irrational)
+        return self._screen.least_eigenvalue(self.digits, seek_rational=not self.distribution.is_irrational)
 
     def violation(self, constant: fmpq) -> Violation | None:
         """A tensor that breaks the bound with this constant, or None if the bound holds for every tensor."""
@@ -80,9 +84,9 @@ class SecondMomentBound:
         found = self.decide(constant)
         return found if isinstance(found, Violation) else None
 
-    def _decide(self, constant: fmpq) -> NoneBelow | Violation:
-        found = decide_lower_bound([block.pencil for block in self.blocks], constant)
-        if isinstance(found, NoneBelow):
+    def _decide(self, constant: fmpq) -> Proofs | Violation:
+        found = self._screen.decide(constant)
+        if not isinstance(found, VectorBelow):
             return found
         violation = self.evaluate(found.index, found.vector)
         if violation.second_moment >= constant * violation.norm_squared:
@@ -127,10 +131,7 @@ class SecondMomentBound:
             "sharp_upper": sharp.upper,
         }
         evidence = {
-            "blocks": [
-                {"shape": block.shape, "congruence": lower_triangle(proof)}
-                for block, proof in zip(self.blocks, sharp.proofs)
-            ],
+            "blocks": [_block_evidence(block, sharp.proofs.get(index)) for index, block in enumerate(self.blocks)],
             "witness": {"block": sharp.index, "vector": list(map(fmpq, sharp.vector))},
         }
         return certificate("second_moment", instance, claim, evidence)
@@ -141,8 +142,8 @@ class SecondMomentBound:
         if constant <= sharp.lower or sharp.upper < constant:
             return sharp
         found = self.decide(constant)
-        if isinstance(found, NoneBelow):
-            return replace(sharp, lower=constant, proofs=found.proofs)
+        if not isinstance(found, Violation):
+            return replace(sharp, lower=constant, proofs=found)
         quotient = found.second_moment / found.norm_squared
         return replace(sharp, upper=quotient, index=found.index, vector=found.vector)
 
@@ -166,6 +167,13 @@ def _writable_power(base: fmpq, dim: int) -> int:
     base_digits = (base.numerator * base.denominator).bit_length() * 3 // 10 + 1
     most = max(limits.CONSTANT_DIGITS // base_digits, 1)
     return min(dim, most)
+
+
+def _block_evidence(block: Block, proof: Semidefinite | None) -> Document:
+    """Without a congruence, the checker finds the floor of the block."""
+    if proof is None:
+        return {"shape": block.shape, "rows": len(block.fillings)}
+    return {"shape": block.shape, "congruence": lower_triangle(proof)}
 
 
 def lower_triangle(proof: Semidefinite) -> list[list[fmpz]]:

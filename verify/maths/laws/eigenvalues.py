@@ -46,12 +46,12 @@ class VectorBelow:
 
 @dataclass(frozen=True, kw_only=True)
 class LeastEigenvalue:
-    """`proofs` show that no pencil has an eigenvalue below `lower`; `vector`, of pencil `index`, has a quotient of
-    at most `upper`. The bounds are equal when the eigenvalue is rational."""
+    """`proofs`, by index, show that no pencil has an eigenvalue below `lower`; `vector`, of pencil `index`, has a
+    quotient of at most `upper`. The bounds are equal when the eigenvalue is rational."""
 
     lower: fmpq
     upper: fmpq
-    proofs: list[Semidefinite]
+    proofs: dict[int, Semidefinite]
     index: int
     vector: list[int]
 
@@ -68,11 +68,18 @@ def decide_lower_bound(pencils: Sequence[Pencil], constant: fmpq) -> NoneBelow |
 
 
 def least_eigenvalue(
-    pencils: Sequence[Pencil], digits: int = SHARP_DIGITS, *, seek_rational: bool = True
+    pencils: Sequence[Pencil],
+    digits: int = SHARP_DIGITS,
+    *,
+    seek_rational: bool = True,
+    guesses: Sequence[list[int]] = (),
 ) -> LeastEigenvalue:
-    """Each G is positive semidefinite. Without `seek_rational`, a rational eigenvalue is enclosed like any other."""
+    """Each G is positive semidefinite. Without `seek_rational`, a rational eigenvalue is enclosed like any other.
+
+    `guesses` are the approximate eigenvectors, if the caller has them already.
+    """
     gap = fmpq(1, 4 * 10**digits)
-    vectors = [_approximate_eigenvector(pencil) for pencil in pencils]
+    vectors = list(guesses) or [approximate_eigenvector(pencil) for pencil in pencils]
     quotients = [pencil.quotient(vector) for pencil, vector in zip(pencils, vectors)]
     while True:
         best = quotients.index(min(quotients))
@@ -92,13 +99,14 @@ def least_eigenvalue(
         found = decide_lower_bound(pencils, lower)
         if isinstance(found, NoneBelow):
             vector = _shortened(pencils[best], vectors[best], upper)
-            return LeastEigenvalue(lower=lower, upper=upper, proofs=found.proofs, index=best, vector=vector)
+            proofs = dict(enumerate(found.proofs))
+            return LeastEigenvalue(lower=lower, upper=upper, proofs=proofs, index=best, vector=vector)
         # The floats were off by more than the gap, and the vector that shows it is a better one.
         vectors[found.index] = found.vector
         quotients[found.index] = pencils[found.index].quotient(found.vector)
 
 
-def _approximate_eigenvector(pencil: Pencil) -> list[int]:
+def approximate_eigenvector(pencil: Pencil) -> list[int]:
     """Floats work in the basis that proves G definite, because G is well conditioned there."""
     if len(pencil.weights) == 1:
         return [1]
@@ -141,10 +149,11 @@ def _least_among(pencils: Sequence[Pencil], candidates: set[fmpq]) -> LeastEigen
         found = decide_lower_bound(pencils, candidate)
         if isinstance(found, VectorBelow):
             return None  # the larger candidates are too large as well
-        for index, proof in enumerate(found.proofs):
+        proofs = dict(enumerate(found.proofs))
+        for index, proof in proofs.items():
             if proof.null_vector is not None:
                 return LeastEigenvalue(
-                    lower=candidate, upper=candidate, proofs=found.proofs, index=index, vector=proof.null_vector
+                    lower=candidate, upper=candidate, proofs=proofs, index=index, vector=proof.null_vector
                 )
     return None
 

@@ -1,0 +1,82 @@
+"""Deciding the symmetry blocks without building the large ones that cannot matter.
+
+No eigenvalue of a block is below its `floor`, which takes no matrix to find. proofs/prop_4_7.md has the argument.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from flint import fmpq
+
+from verify.exact.definite import Indefinite, Semidefinite
+from verify.maths.laws.blocks import Block
+from verify.maths.laws.eigenvalues import (
+    SHARP_DIGITS,
+    LeastEigenvalue,
+    VectorBelow,
+    approximate_eigenvector,
+    least_eigenvalue,
+)
+from verify.maths.laws.semidefinite import decide_semidefinite
+
+# Blocks up to this size cost little and are always decided on their matrices. That is every block up to order 6, so
+# there the audit does not lean on the floor, whose argument is a step of the paper's own proof.
+SMALL_ROWS = 32
+
+# By the index of the block. A block that is left out has a floor of at least the constant.
+Proofs = dict[int, Semidefinite]
+
+
+class Screen:
+    """The blocks of one law, dimension and order. `norms` are h_0, …, h_ℓ."""
+
+    def __init__(self, blocks: Sequence[Block], norms: Sequence[fmpq]) -> None:
+        self._blocks = blocks
+        self._small = [index for index, block in enumerate(blocks) if len(block.fillings) <= SMALL_ROWS]
+        large = [index for index in range(len(blocks)) if index not in self._small]
+        self._floors = {index: blocks[index].floor(norms) for index in large}
+        # The lowest floors are the likeliest to hold the least eigenvalue, and among them the cheapest come first.
+        self._large = sorted(large, key=lambda index: (self._floors[index], len(blocks[index].fillings)))
+
+    def _open_at(self, constant: fmpq) -> list[int]:
+        """The blocks that need their matrix to decide this constant."""
+        return self._small + [index for index in self._large if self._floors[index] < constant]
+
+    def decide(self, constant: fmpq) -> Proofs | VectorBelow:
+        """Whether no block has an eigenvalue below the constant."""
+        proofs = {}
+        for index in self._open_at(constant):
+            found = decide_semidefinite(self._blocks[index].pencil.at(constant))
+            if isinstance(found, Indefinite):
+                return VectorBelow(index, found.vector)
+            proofs[index] = found
+        return proofs
+
+    def least_eigenvalue(self, digits: int, *, seek_rational: bool) -> LeastEigenvalue:
+        guesses = self._likely_blocks()
+        while True:
+            chosen = sorted(guesses)
+            pencils = [self._blocks[index].pencil for index in chosen]
+            vectors = [guesses[index] for index in chosen]
+            least = least_eigenvalue(pencils, digits, seek_rational=seek_rational, guesses=vectors)
+            # Floors from `lower` on prove the bound. One below `upper` may still hide a rational least eigenvalue.
+            needed = self._open_at(least.upper if seek_rational else least.lower)
+            missed = [index for index in needed if index not in guesses]
+            if not missed:
+                proofs = {chosen[place]: proof for place, proof in least.proofs.items()}
+                return replace(least, proofs=proofs, index=chosen[least.index])
+            guesses |= {index: approximate_eigenvector(self._blocks[index].pencil) for index in missed}
+
+    def _likely_blocks(self) -> dict[int, list[int]]:
+        """An approximate eigenvector for each block that may hold the least eigenvalue. This only proposes."""
+        guesses = {}
+        quotients: list[fmpq] = []
+        # A floor is often attained, and a quotient from floats is then just above it.
+        margin = 1 - fmpq(1, 10**SHARP_DIGITS)
+        for index in self._small + self._large:
+            if quotients and index in self._floors and self._floors[index] >= min(quotients) * margin:
+                break
+            pencil = self._blocks[index].pencil
+            guesses[index] = approximate_eigenvector(pencil)
+            quotients.append(pencil.quotient(guesses[index]))
+        return guesses
