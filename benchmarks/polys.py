@@ -9,6 +9,8 @@ in floats at the least precision that gives those digits, which is found for the
 from collections.abc import Callable
 from itertools import accumulate, count
 from operator import mul
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from flint import ctx, fmpq, fmpq_poly
@@ -144,8 +146,18 @@ def irrational() -> None:
     compare(f"polys, halfnormal, degree 500, {DIGITS} digits", in_python(ours_in_balls, 500), {}, "within 10 s")
 
 
+def certified_recurrence() -> None:
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "laplace.json"
+        timing = whole_command("polys", "--law", "laplace", "--degree", 400, "--certificate", path)
+        alone("the command, laplace, degree 400, with a certificate (goal: 5 s)", timing)
+        print(f"    {path.stat().st_size / 1e6:.1f} MB; goal: at most 10 MB")
+        alone("its check", whole_command("check", path))
+
+
 def main() -> None:
     irrational()
+    certified_recurrence()
     for law, goal in (("laplace", 3), ("normal", 2), ("uniform", 2), ("gamma(7/3,2)", 2), ("triangular(0,1,3)", 2)):
         degree = 60 if law.startswith("triangular") else 150
         peers = {

@@ -72,8 +72,20 @@ def irrational() -> None:
         print(f"    {timing.seconds / rational.seconds:.1f}x the time of the rational law; goal: at most 3x")
 
 
+def high_orders() -> None:
+    for law, order, seconds in (
+        ("exponential", 12, 5),
+        ("uniform(0,1)", 12, 8),
+        ("exponential", 14, 60),
+        ("uniform(0,1)", 14, 60),
+    ):
+        timing = whole_command("prop_4_7", "--law", law, "--dim", 1000, "--order", order)
+        alone(f"the command, {law}, d=1000, order {order} (goal: {seconds} s)", timing)
+
+
 def main() -> None:
     irrational()
+    high_orders()
     peers = {
         "python-flint, charpoly": in_python(flint_charpoly),
         "python-flint, fflu": in_python(flint_elimination),
@@ -81,6 +93,6 @@ def main() -> None:
         "SymPy, charpoly": in_python(with_sympy),
     }
     compare(f"deciding c={CONSTANT}, exponential, d={DIM}, order {ORDER}", in_python(ours), peers, "300x the best peer")
-    for dim, order in ((10, 4), (1000, 4), (1000, 6), (100_000, 6), (1000, 10), (1000, 12)):
+    for dim, order in ((10, 4), (1000, 4), (1000, 6), (100_000, 6), (1000, 10)):
         timing = whole_command("prop_4_7", "--law", "exponential", "--dim", dim, "--order", order)
         alone(f"the command, exponential, d={dim}, order {order}", timing)

@@ -5,6 +5,8 @@ triangular and takes the Hankel matrix to diag(h_n), so D_n = h_0⋯h_n.
 
 With a tolerance, the claim also says how far the h_n and p_n of any list within it can be from the listed ones.
 
+A claim may instead list only the a_n and h_n of the recurrence, which are then computed again exactly.
+
 With `bits` as evidence, the claim is the recurrence in decimals, and it is computed again in balls.
 """
 
@@ -12,7 +14,7 @@ import re
 from itertools import accumulate
 from operator import mul
 
-from flint import arb, ctx, fmpq, fmpq_mat, fmpz
+from flint import arb, ctx, fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_poly
 
 from . import laws, limits, moment_box
 from .fields import Established, Json, RejectedError, count, listing, rational, record, require, require_equal
@@ -76,9 +78,63 @@ def check_in_balls(instance: Json, claim: Json, evidence: Json) -> Established:
     return Established("proved", sentence)
 
 
+def without_common_factor(row: fmpz_poly) -> tuple[fmpz_poly, fmpz]:
+    """(r, g) with row = g·r and g > 0, for a row that is not zero. Any such g is right; a large one keeps r short."""
+    entries = row.coeffs()
+    factor = sum(entries[1:], fmpz(0)).gcd(entries[0]).gcd(entries[-1])
+    pairs = [divmod(entry, factor) for entry in entries]
+    # What the remainders lack of the factor is put back.
+    remainders = fmpq_poly(fmpz_poly([remainder for _, remainder in pairs]), factor)
+    excess = remainders.denom()
+    return fmpz_poly([quotient for quotient, _ in pairs]) * excess + remainders.numer(), factor // excess
+
+
+def require_recurrence(m: laws.Moments, centres: list[fmpq], norms: list[fmpq]) -> None:
+    """Row n is E[X^k·p_n] for k = n, n + 1, …, held as `unit` times the coefficients of an integer polynomial.
+
+    If the odd moments are 0, then so are every a_n and every other entry of a row, which is left out.
+    """
+    symmetric = not any(m[1::2])
+    shift = 1 if symmetric else 2
+    first = fmpq_poly(m[::2] if symmetric else m)
+    current, unit = first.numer(), fmpq(1, first.denom())
+    previous = fmpz_poly([1])  # p_(−1) = 0, and only the first entry is divided by
+    require_equal("h_0", norms[0], m[0])
+    for n, a in enumerate(centres):
+        # This multiple of the previous row makes p_(n+1) orthogonal to X^(n−1), and a_n must make it so to X^n.
+        b = fmpq(current[0], previous[0])
+        require_equal(f"a_{n}", a, fmpq(0) if symmetric else (current[1] - b * previous[1]) / current[0])
+        below = a.q.lcm(b.q)
+        row = current.right_shift(shift) * below - current.right_shift(1) * (a.p * (below // a.q))
+        row -= previous.right_shift(shift) * (b.p * (below // b.q))
+        require(row[0] > 0, f"h_{n + 1} is not positive")
+        previous = current
+        current, factor = without_common_factor(row.truncate(shift * (len(centres) - n - 1) + 1))
+        unit *= fmpq(factor, below)
+        require_equal(f"h_{n + 1}", norms[n + 1], unit * current[0])
+
+
+def check_recurrence(instance: Json, claim: Json, evidence: Json) -> Established:
+    law, degree = laws.split_instance(instance, "degree")
+    degree = count(degree, 0, limits.POLYNOMIAL_DEGREE)
+    centres, norms = record(claim, "recurrence_a", "norms_squared")
+    record(evidence)
+    centres = listing(centres, rational, degree)
+    norms = listing(norms, rational, degree + 1)
+    m, described = laws.moments(law, 2 * degree)
+    require_recurrence(m, centres, norms)
+    sentence = (
+        f"For {described}, the monic orthogonal polynomials p_0, …, p_{degree} have the listed squared norms h_n, "
+        "and p_(n+1) = (x − a_n)·p_n − (h_n/h_(n−1))·p_(n−1) with the listed a_n."
+    )
+    return Established("proved", sentence)
+
+
 def check(instance: Json, claim: Json, evidence: Json) -> Established:
     if isinstance(evidence, dict) and "bits" in evidence:
         return check_in_balls(instance, claim, evidence)
+    if isinstance(claim, dict) and "recurrence_a" in claim:
+        return check_recurrence(instance, claim, evidence)
     instance, tolerance = moment_box.split_tolerance(instance)
     law, degree = laws.split_instance(instance, "degree")
     size = count(degree, 0, limits.POLYNOMIAL_DEGREE) + 1

@@ -13,6 +13,10 @@ from verify.values import Lazy, Values, scientific
 
 # Past this degree a formula is too long to read; `monic` and `norms_squared` still give P_n = p_n/√h_n.
 FORMULA_DEGREE = 20
+# Past this degree a certificate holds the recurrence alone: the polynomials are longer by a factor of about the degree.
+LISTED_DEGREE = 20
+# Past this degree the polynomials are computed only when they are read. Below it, that saves too little.
+EAGER_DEGREE = 200
 ROUNDED = (
     "The moments are taken as rounded. A value with an exponent is right to within one unit in its last digit, "
     "so 0e-15 is below 1e-15 in size. --tolerance 0 takes every digit of the moments as exact."
@@ -70,7 +74,10 @@ def _listed(family: laws.OrthogonalFamily) -> Document:
 
 
 def _exactly(distribution: laws.Distribution, degree: int) -> Answer:
-    family = distribution.family(min(degree, distribution.value_count or degree))
+    reachable = min(degree, distribution.value_count or degree)
+    if reachable > EAGER_DEGREE and (recurrence := laws.exact_recurrence(distribution.moments(2 * reachable))):
+        return _by_recurrence(distribution, recurrence)
+    family = distribution.family(reachable)
     count = family.value_count
     if count is not None:
         degree = count - 1
@@ -81,12 +88,35 @@ def _exactly(distribution: laws.Distribution, degree: int) -> Answer:
         "recurrence_a": Lazy(range(degree), family.recurrence_a),
         "recurrence_b": Lazy(range(degree), family.recurrence_b),
     }
-    law = distribution.law or "the given moments"
-    scope = f"exact values for every degree up to {degree}, at {law}"
+    scope = _exact_scope(distribution, degree)
     if count is not None:
         scope += f"; {laws.few_values(count)}"
         values["highest_degree"] = degree
-    return Answer(Finding(Verdict.PROVED, scope), values, degree, lambda: _listed(family))
+    claim = _listed(family) if degree <= LISTED_DEGREE else _recurrence_claim(values)
+    return Answer(Finding(Verdict.PROVED, scope), values, degree, lambda: claim)
+
+
+def _by_recurrence(distribution: laws.Distribution, recurrence: laws.ExactRecurrence) -> Answer:
+    degree = len(recurrence.centres)
+    values = {
+        "orthonormal": Lazy(range(min(degree, FORMULA_DEGREE) + 1), recurrence.formula),
+        "hankel": Lazy(range(degree + 1), recurrence.hankel),
+        "norms_squared": recurrence.norms,
+        "monic": Lazy(range(degree + 1), recurrence.monic),
+        "recurrence_a": recurrence.centres,
+        "recurrence_b": Lazy(range(degree), recurrence.recurrence_b),
+    }
+    finding = Finding(Verdict.PROVED, _exact_scope(distribution, degree))
+    return Answer(finding, values, degree, lambda: _recurrence_claim(values))
+
+
+def _exact_scope(distribution: laws.Distribution, degree: int) -> str:
+    return f"exact values for every degree up to {degree}, at {distribution.law or 'the given moments'}"
+
+
+def _recurrence_claim(values: Document) -> Document:
+    """These determine the rest: b_n = h_n/h_(n−1), and D_n = h_0⋯h_n."""
+    return {key: values[key] for key in ("recurrence_a", "norms_squared")}
 
 
 def _in_balls(distribution: laws.Distribution, degree: int) -> Answer:

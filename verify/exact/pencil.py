@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 from flint import fmpq, fmpz, fmpz_mat, fmpz_mod_ctx, fmpz_mod_mat, nmod_mat
 
+from verify.exact.arrays import as_flint, as_objects
 from verify.exact.definite import quadratic_form
 from verify.exact.primes import WORD_PRIME, primes_below
 from verify.exact.rationals import common_denominator
@@ -35,6 +37,10 @@ class Pencil:
         """A positive multiple of G − constant·W, which is semidefinite when no eigenvalue is below `constant`."""
         return self.gram * constant.denominator - self.weight_matrix * constant.numerator
 
+    def weights_in(self, basis: fmpz_mat) -> fmpz_mat:
+        """R·W·Rᵀ for R = `basis`."""
+        return as_flint(as_objects(basis) * np.array(list(map(int, self.weights)), dtype=object)) * basis.transpose()
+
     def quotient(self, vector: Sequence[int]) -> fmpq:
         """The Rayleigh quotient, which is at least the least eigenvalue."""
         norm = sum(weight * entry * entry for weight, entry in zip(self.weights, vector))
@@ -55,6 +61,19 @@ class Pencil:
             return [fmpq(k, scale) for k in range(first, last + 1)]
         integers = fmpz_mat([[(entry * scale).numerator for entry in row] for row in rows])
         return [fmpq(k, scale) for k in _possible_integer_eigenvalues(integers, first, last)]
+
+
+@dataclass(frozen=True)
+class Rebased:
+    """A pencil in another basis: `gram` is R·G·Rᵀ and `weights` is R·W·Rᵀ, for a triangular R = `basis`."""
+
+    basis: fmpz_mat
+    gram: fmpz_mat
+    weights: fmpz_mat
+
+    def at(self, constant: fmpq) -> fmpz_mat:
+        """R·A·Rᵀ, where A is what `Pencil.at` gives."""
+        return self.gram * constant.denominator - self.weights * constant.numerator
 
 
 def _possible_integer_eigenvalues(matrix: fmpz_mat, first: fmpz, last: fmpz) -> list[fmpz]:

@@ -4,6 +4,8 @@ from .boxes import FamilyInBox as FamilyInBox
 from .certain import LEAST_DIGITS as LEAST_DIGITS
 from .certain import certain_polynomials as certain_polynomials
 from .certain import certified_radii as certified_radii
+from .chebyshev import ExactRecurrence as ExactRecurrence
+from .chebyshev import exact_recurrence as exact_recurrence
 from .determinants import determinant_polynomial as determinant_polynomial
 from .determinants import hankel_determinant as hankel_determinant
 from .distributions import Distribution as Distribution

@@ -14,7 +14,7 @@ from verify.errors import InternalError
 from verify.exact.arrays import as_objects
 from verify.exact.balls import lower_end
 from verify.exact.definite import Indefinite, Semidefinite, combine_rows, shorten
-from verify.exact.pencil import Pencil
+from verify.exact.pencil import Pencil, Rebased
 from verify.exact.rationals import round_decimal
 from verify.exact.significant import bits_for
 from verify.maths.laws.semidefinite import decide_semidefinite
@@ -27,6 +27,16 @@ SHARP_DIGITS = 12
 ROUNDING_DIGITS = 2
 # The quotient of an eigenvector that is right in floats has twice their digits, less what its conditioning takes.
 _FLOAT_DIGITS = 20
+# From this size on, G − cW is decided in the basis that was found for G. That spares rounds, for longer evidence.
+_REBASED_ROWS = 50
+
+
+@dataclass(frozen=True)
+class Guess:
+    """An approximate least eigenvector. A large pencil also keeps the basis in which G is well conditioned."""
+
+    vector: list[int]
+    rebased: Rebased | None = None
 
 
 @dataclass(frozen=True)
@@ -56,11 +66,20 @@ class LeastEigenvalue:
     vector: list[int]
 
 
-def decide_lower_bound(pencils: Sequence[Pencil], constant: fmpq) -> NoneBelow | VectorBelow:
-    """Whether xᵀGx ≥ constant·xᵀWx for every pencil and every x."""
+def decide_pencil(pencil: Pencil, constant: fmpq, guess: Guess | None = None) -> Semidefinite | Indefinite:
+    """Whether xᵀGx ≥ constant·xᵀWx for every x."""
+    if guess is None or guess.rebased is None:
+        return decide_semidefinite(pencil.at(constant))
+    return decide_semidefinite(pencil.at(constant), (guess.rebased.basis, guess.rebased.at(constant)))
+
+
+def decide_lower_bound(
+    pencils: Sequence[Pencil], constant: fmpq, guesses: Sequence[Guess] = ()
+) -> NoneBelow | VectorBelow:
+    """The same for every pencil."""
     proofs = []
     for index, pencil in enumerate(pencils):
-        found = decide_semidefinite(pencil.at(constant))
+        found = decide_pencil(pencil, constant, guesses[index] if guesses else None)
         if isinstance(found, Indefinite):
             return VectorBelow(index, found.vector)
         proofs.append(found)
@@ -72,14 +91,15 @@ def least_eigenvalue(
     digits: int = SHARP_DIGITS,
     *,
     seek_rational: bool = True,
-    guesses: Sequence[list[int]] = (),
+    guesses: Sequence[Guess] = (),
 ) -> LeastEigenvalue:
     """Each G is positive semidefinite. Without `seek_rational`, a rational eigenvalue is enclosed like any other.
 
     `guesses` are the approximate eigenvectors, if the caller has them already.
     """
     gap = fmpq(1, 4 * 10**digits)
-    vectors = list(guesses) or [approximate_eigenvector(pencil) for pencil in pencils]
+    guesses = guesses or [approximate_eigenvector(pencil) for pencil in pencils]
+    vectors = [guess.vector for guess in guesses]
     quotients = [pencil.quotient(vector) for pencil, vector in zip(pencils, vectors)]
     while True:
         best = quotients.index(min(quotients))
@@ -96,7 +116,7 @@ def least_eigenvalue(
             if rational is not None:
                 return rational
 
-        found = decide_lower_bound(pencils, lower)
+        found = decide_lower_bound(pencils, lower, guesses)
         if isinstance(found, NoneBelow):
             vector = _shortened(pencils[best], vectors[best], upper)
             proofs = dict(enumerate(found.proofs))
@@ -106,19 +126,19 @@ def least_eigenvalue(
         quotients[found.index] = pencils[found.index].quotient(found.vector)
 
 
-def approximate_eigenvector(pencil: Pencil) -> list[int]:
+def approximate_eigenvector(pencil: Pencil) -> Guess:
     """Floats work in the basis that proves G definite, because G is well conditioned there."""
     if len(pencil.weights) == 1:
-        return [1]
+        return Guess([1])
     proof = decide_semidefinite(pencil.gram)
     if isinstance(proof, Indefinite):
         raise InternalError("a Gram matrix is not positive semidefinite")
     if proof.null_vector is not None:
-        return proof.null_vector
-    basis = proof.congruence
-    weights = basis * pencil.weight_matrix * basis.transpose()
-    coefficients = least_eigenvector(as_objects(proof.reduced), as_objects(weights))
-    return combine_rows(coefficients, basis)
+        return Guess(proof.null_vector)
+    rebased = Rebased(proof.congruence, proof.reduced, pencil.weights_in(proof.congruence))
+    coefficients = least_eigenvector(as_objects(rebased.gram), as_objects(rebased.weights))
+    vector = combine_rows(coefficients, rebased.basis)
+    return Guess(vector, rebased if len(vector) >= _REBASED_ROWS else None)
 
 
 def _refined(pencil: Pencil, vector: list[int], digits: int) -> list[int]:

@@ -65,16 +65,7 @@ def _lower_terms(family: OrthogonalFamily, k: int) -> list[tuple[int, fmpq]]:
     return [(n, projections[n] / family.norms[n]) for n in range(k) if projections[n]]
 
 
-def pair_expansions(family: OrthogonalFamily, left: Polynomial, right: Polynomial) -> fmpq:
-    """E[f·g] from the expansions of f and g."""
-    total = fmpq(0)
-    for alpha, coefficient in left.items():
-        if alpha in right:
-            total += coefficient * right[alpha] * product_norm(family, alpha)
-    return total
-
-
 def second_moment(family: OrthogonalFamily, polynomial: Polynomial) -> fmpq:
     """E[f(X)²], in time linear in the number of terms of f."""
     expansion = orthogonal_expansion(family, polynomial)
-    return pair_expansions(family, expansion, expansion)
+    return sum((value * value * product_norm(family, alpha) for alpha, value in expansion.items()), start=fmpq(0))

@@ -9,10 +9,11 @@ from typing import Any
 from flint import fmpq
 
 from verify import limits
+from verify.clock import checkpoint
 from verify.exact.rationals import primitive
 from verify.maths.laws.blocks import Block, OrbitPairing
 from verify.maths.laws.diagrams import Columns, distinct_orders, head_terms
-from verify.maths.laws.expectation import orthogonal_expansion, pair_expansions
+from verify.maths.laws.expectation import orthogonal_expansion, product_norm
 from verify.maths.laws.polynomials import OrthogonalFamily
 from verify.maths.tensors.indices import Alpha, multinomial, placements
 from verify.maths.tensors.symmetric import Polynomial, Tensor
@@ -53,11 +54,16 @@ class OrbitTensor:
             heads[tail][head] = _multinomial(head, tail) * value
         expansions = {tail: orthogonal_expansion(family, polynomial) for tail, polynomial in heads.items()}
         pair = OrbitPairing(family.moments).pair
-        return sum(
-            pair(left, right, self.places) * pair_expansions(family, expansions[left], expansions[right])
-            for left in expansions
-            for right in expansions
-        )
+        tails = sorted(expansions)
+        total = fmpq(0)
+        for i, left in enumerate(tails):
+            checkpoint()
+            weighted = {alpha: value * product_norm(family, alpha) for alpha, value in expansions[left].items()}
+            for right in tails[: i + 1]:
+                of_heads = sum(weighted.get(alpha, 0) * value for alpha, value in expansions[right].items())
+                # The pair in the other order gives the same term.
+                total += (1 if right == left else 2) * pair(left, right, self.places) * of_heads
+        return total
 
     def to_json(self) -> dict[str, Any]:
         """Every entry, if they are few enough to list, and else one entry for each orbit."""

@@ -174,7 +174,7 @@ def family_while_positive(moments: Sequence[fmpq]) -> OrthogonalFamily:
         if n == degree or paired <= 0:
             break
         progress("orthogonal polynomials", (n / degree) ** 3)
-        _require_short_coefficients(leading, degree)
+        require_short_coefficients(leading, degree)
 
         # The next one is (x − centre)·current − ratio·previous, which is orthogonal to X^n and X^(n−1).
         previous = packed[n - 1] if n > 0 else fmpz_poly()
@@ -194,7 +194,7 @@ def family_while_positive(moments: Sequence[fmpq]) -> OrthogonalFamily:
     return OrthogonalFamily(list(moments), norms, packed, symmetric)
 
 
-def _require_short_coefficients(leading: fmpz, degree: int) -> None:
+def require_short_coefficients(leading: fmpz, degree: int) -> None:
     """There are about degree²/2 coefficients, and each bit of one costs a fifth of a decimal digit or more."""
     digits = leading.bit_length() * degree * degree // 10
     limits.require_at_most(digits, limits.POLYNOMIAL_DIGITS, "the digits of the polynomials", "lower the degree")

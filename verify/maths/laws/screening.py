@@ -12,12 +12,13 @@ from verify.exact.definite import Indefinite, Semidefinite
 from verify.maths.laws.blocks import Block
 from verify.maths.laws.eigenvalues import (
     SHARP_DIGITS,
+    Guess,
     LeastEigenvalue,
     VectorBelow,
     approximate_eigenvector,
+    decide_pencil,
     least_eigenvalue,
 )
-from verify.maths.laws.semidefinite import decide_semidefinite
 
 # Blocks up to this size cost little and are always decided on their matrices. That is every block up to order 6, so
 # there the audit does not lean on the floor, whose argument is a step of the paper's own proof.
@@ -32,6 +33,7 @@ class Screen:
 
     def __init__(self, blocks: Sequence[Block], norms: Sequence[fmpq]) -> None:
         self._blocks = blocks
+        self._guesses: dict[int, Guess] = {}
         self._small = [index for index, block in enumerate(blocks) if len(block.fillings) <= SMALL_ROWS]
         large = [index for index in range(len(blocks)) if index not in self._small]
         self._floors = {index: blocks[index].floor(norms) for index in large}
@@ -46,37 +48,40 @@ class Screen:
         """Whether no block has an eigenvalue below the constant."""
         proofs = {}
         for index in self._open_at(constant):
-            found = decide_semidefinite(self._blocks[index].pencil.at(constant))
+            found = decide_pencil(self._blocks[index].pencil, constant, self._guesses.get(index))
             if isinstance(found, Indefinite):
                 return VectorBelow(index, found.vector)
             proofs[index] = found
         return proofs
 
     def least_eigenvalue(self, digits: int, *, seek_rational: bool) -> LeastEigenvalue:
-        guesses = self._likely_blocks()
+        chosen = sorted(self._likely_blocks())
         while True:
-            chosen = sorted(guesses)
             pencils = [self._blocks[index].pencil for index in chosen]
-            vectors = [guesses[index] for index in chosen]
-            least = least_eigenvalue(pencils, digits, seek_rational=seek_rational, guesses=vectors)
+            guesses = [self._guess(index) for index in chosen]
+            least = least_eigenvalue(pencils, digits, seek_rational=seek_rational, guesses=guesses)
             # Floors from `lower` on prove the bound. One below `upper` may still hide a rational least eigenvalue.
             needed = self._open_at(least.upper if seek_rational else least.lower)
-            missed = [index for index in needed if index not in guesses]
+            missed = [index for index in needed if index not in chosen]
             if not missed:
                 proofs = {chosen[place]: proof for place, proof in least.proofs.items()}
                 return replace(least, proofs=proofs, index=chosen[least.index])
-            guesses |= {index: approximate_eigenvector(self._blocks[index].pencil) for index in missed}
+            chosen = sorted(chosen + missed)
 
-    def _likely_blocks(self) -> dict[int, list[int]]:
-        """An approximate eigenvector for each block that may hold the least eigenvalue. This only proposes."""
-        guesses = {}
+    def _guess(self, index: int) -> Guess:
+        if index not in self._guesses:
+            self._guesses[index] = approximate_eigenvector(self._blocks[index].pencil)
+        return self._guesses[index]
+
+    def _likely_blocks(self) -> list[int]:
+        """Those that may hold the least eigenvalue. This only proposes."""
+        likely = []
         quotients: list[fmpq] = []
         # A floor is often attained, and a quotient from floats is then just above it.
         margin = 1 - fmpq(1, 10**SHARP_DIGITS)
         for index in self._small + self._large:
             if quotients and index in self._floors and self._floors[index] >= min(quotients) * margin:
                 break
-            pencil = self._blocks[index].pencil
-            guesses[index] = approximate_eigenvector(pencil)
-            quotients.append(pencil.quotient(guesses[index]))
-        return guesses
+            likely.append(index)
+            quotients.append(self._blocks[index].pencil.quotient(self._guess(index).vector))
+        return likely

@@ -14,14 +14,14 @@ from verify.exact.definite import Indefinite, Semidefinite
 from verify.numeric.conditioning import Balanced
 
 
-def decide_semidefinite(matrix: fmpz_mat) -> Semidefinite | Indefinite:
+def decide_semidefinite(matrix: fmpz_mat, start: tuple[fmpz_mat, fmpz_mat] | None = None) -> Semidefinite | Indefinite:
+    """`start` is an invertible lower triangular R with its R·A·Rᵀ, from which the rounds go on."""
     # Rounding never hits a null vector, so the null space is split off exactly.
     singular = definite.split_singular(matrix)
     if singular is not None:
         return singular.extend(decide_semidefinite(singular.pivot_block()))
 
-    congruence = as_flint(np.identity(matrix.nrows(), dtype=np.int64))
-    reduced = matrix
+    congruence, reduced = start or (as_flint(np.identity(matrix.nrows(), dtype=np.int64)), matrix)
     while True:
         checkpoint()
         entries = as_objects(reduced)
@@ -30,7 +30,7 @@ def decide_semidefinite(matrix: fmpz_mat) -> Semidefinite | Indefinite:
         step = _next_factor(reduced, entries)
         if isinstance(step, Indefinite):
             return _short_witness(matrix, definite.combine_rows(step.vector, congruence))
-        congruence = step * congruence
+        congruence = step if congruence.is_one() else step * congruence
         reduced = step * reduced * step.transpose()
 
 
