@@ -13,6 +13,7 @@ import verify
 from verify import checker, inputs
 from verify.checker import polys as polys_checker
 from verify.commands import polys
+from verify.exact.pencil import Pencil
 from verify.maths.laws import chebyshev, eigenvalues, screening
 from verify.maths.laws.blocks import symmetry_blocks
 from verify.maths.laws.polynomials import orthogonal_family
@@ -76,6 +77,15 @@ def test_a_high_order_gives_the_same_bounds_as_with_every_matrix(law, monkeypatc
     assert [screened.exact(key) for key in ("sharp_lower", "sharp_upper")] == [
         whole.exact(key) for key in ("sharp_lower", "sharp_upper")
     ]
+
+
+@pytest.mark.usefixtures("every_block_is_large")
+def test_the_witness_keeps_its_congruence_when_the_constant_is_its_floor(monkeypatch):
+    """A rational best constant is only enclosed here, as it is for the centre of a box."""
+    monkeypatch.setattr(Pencil, "rational_candidates", lambda self, lower, upper: [])
+    result = verify.prop_4_7(law="normal", dim=8, order=4, constant=24, certificate=True)
+    assert result.exact("sharp_lower") < 24
+    assert checker.check(result.certificate)[0] == "proved"
 
 
 def test_forged_floors_are_rejected():

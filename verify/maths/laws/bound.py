@@ -130,8 +130,9 @@ class SecondMomentBound:
             "sharp_lower": sharp.lower,
             "sharp_upper": sharp.upper,
         }
+        proofs = self._screen.proofs_with_witness(sharp)
         evidence = {
-            "blocks": [_block_evidence(block, sharp.proofs.get(index)) for index, block in enumerate(self.blocks)],
+            "blocks": [_block_evidence(block, proofs.get(index)) for index, block in enumerate(self.blocks)],
             "witness": {"block": sharp.index, "vector": list(map(fmpq, sharp.vector))},
         }
         return certificate("second_moment", instance, claim, evidence)

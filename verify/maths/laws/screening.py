@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from flint import fmpq
 
+from verify.errors import InternalError
 from verify.exact.definite import Indefinite, Semidefinite
 from verify.maths.laws.blocks import Block
 from verify.maths.laws.eigenvalues import (
@@ -53,6 +54,15 @@ class Screen:
                 return VectorBelow(index, found.vector)
             proofs[index] = found
         return proofs
+
+    def proofs_with_witness(self, least: LeastEigenvalue) -> Proofs:
+        """The block of the witness gets a proof even if its floor would do: a checker builds no matrix without one."""
+        if least.index in least.proofs:
+            return least.proofs
+        found = decide_pencil(self._blocks[least.index].pencil, least.lower)
+        if isinstance(found, Indefinite):
+            raise InternalError("a symmetry block has an eigenvalue below its floor")
+        return least.proofs | {least.index: found}
 
     def least_eigenvalue(self, digits: int, *, seek_rational: bool) -> LeastEigenvalue:
         chosen = sorted(self._likely_blocks())
