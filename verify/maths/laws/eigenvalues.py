@@ -14,7 +14,7 @@ from verify.errors import InternalError
 from verify.exact.arrays import as_objects
 from verify.exact.balls import lower_end
 from verify.exact.definite import Indefinite, Semidefinite, combine_rows, shorten
-from verify.exact.pencil import Pencil
+from verify.exact.pencil import Pencil, Rebased
 from verify.exact.rationals import round_decimal
 from verify.exact.significant import bits_for
 from verify.maths.laws.semidefinite import decide_semidefinite
@@ -27,6 +27,16 @@ SHARP_DIGITS = 12
 ROUNDING_DIGITS = 2
 # The quotient of an eigenvector that is right in floats has twice their digits, less what its conditioning takes.
 _FLOAT_DIGITS = 20
+# From this size on, G − cW is decided in the basis that was found for G. That spares rounds, for longer evidence.
+_REBASED_ROWS = 50
+
+
+@dataclass(frozen=True)
+class Guess:
+    """An approximate least eigenvector. A large pencil also keeps the basis in which G is well conditioned."""
+
+    vector: list[int]
+    rebased: Rebased | None = None
 
 
 @dataclass(frozen=True)
@@ -46,21 +56,30 @@ class VectorBelow:
 
 @dataclass(frozen=True, kw_only=True)
 class LeastEigenvalue:
-    """`proofs` show that no pencil has an eigenvalue below `lower`; `vector`, of pencil `index`, has a quotient of
-    at most `upper`. The bounds are equal when the eigenvalue is rational."""
+    """`proofs`, by index, show that no pencil has an eigenvalue below `lower`; `vector`, of pencil `index`, has a
+    quotient of at most `upper`. The bounds are equal when the eigenvalue is rational."""
 
     lower: fmpq
     upper: fmpq
-    proofs: list[Semidefinite]
+    proofs: dict[int, Semidefinite]
     index: int
     vector: list[int]
 
 
-def decide_lower_bound(pencils: Sequence[Pencil], constant: fmpq) -> NoneBelow | VectorBelow:
-    """Whether xᵀGx ≥ constant·xᵀWx for every pencil and every x."""
+def decide_pencil(pencil: Pencil, constant: fmpq, guess: Guess | None = None) -> Semidefinite | Indefinite:
+    """Whether xᵀGx ≥ constant·xᵀWx for every x."""
+    if guess is None or guess.rebased is None:
+        return decide_semidefinite(pencil.at(constant))
+    return decide_semidefinite(pencil.at(constant), (guess.rebased.basis, guess.rebased.at(constant)))
+
+
+def decide_lower_bound(
+    pencils: Sequence[Pencil], constant: fmpq, guesses: Sequence[Guess] = ()
+) -> NoneBelow | VectorBelow:
+    """The same for every pencil."""
     proofs = []
     for index, pencil in enumerate(pencils):
-        found = decide_semidefinite(pencil.at(constant))
+        found = decide_pencil(pencil, constant, guesses[index] if guesses else None)
         if isinstance(found, Indefinite):
             return VectorBelow(index, found.vector)
         proofs.append(found)
@@ -68,11 +87,19 @@ def decide_lower_bound(pencils: Sequence[Pencil], constant: fmpq) -> NoneBelow |
 
 
 def least_eigenvalue(
-    pencils: Sequence[Pencil], digits: int = SHARP_DIGITS, *, seek_rational: bool = True
+    pencils: Sequence[Pencil],
+    digits: int = SHARP_DIGITS,
+    *,
+    seek_rational: bool = True,
+    guesses: Sequence[Guess] = (),
 ) -> LeastEigenvalue:
-    """Each G is positive semidefinite. Without `seek_rational`, a rational eigenvalue is enclosed like any other."""
+    """Each G is positive semidefinite. Without `seek_rational`, a rational eigenvalue is enclosed like any other.
+
+    `guesses` are the approximate eigenvectors, if the caller has them already.
+    """
     gap = fmpq(1, 4 * 10**digits)
-    vectors = [_approximate_eigenvector(pencil) for pencil in pencils]
+    guesses = guesses or [approximate_eigenvector(pencil) for pencil in pencils]
+    vectors = [guess.vector for guess in guesses]
     quotients = [pencil.quotient(vector) for pencil, vector in zip(pencils, vectors)]
     while True:
         best = quotients.index(min(quotients))
@@ -89,28 +116,29 @@ def least_eigenvalue(
             if rational is not None:
                 return rational
 
-        found = decide_lower_bound(pencils, lower)
+        found = decide_lower_bound(pencils, lower, guesses)
         if isinstance(found, NoneBelow):
             vector = _shortened(pencils[best], vectors[best], upper)
-            return LeastEigenvalue(lower=lower, upper=upper, proofs=found.proofs, index=best, vector=vector)
+            proofs = dict(enumerate(found.proofs))
+            return LeastEigenvalue(lower=lower, upper=upper, proofs=proofs, index=best, vector=vector)
         # The floats were off by more than the gap, and the vector that shows it is a better one.
         vectors[found.index] = found.vector
         quotients[found.index] = pencils[found.index].quotient(found.vector)
 
 
-def _approximate_eigenvector(pencil: Pencil) -> list[int]:
+def approximate_eigenvector(pencil: Pencil) -> Guess:
     """Floats work in the basis that proves G definite, because G is well conditioned there."""
     if len(pencil.weights) == 1:
-        return [1]
+        return Guess([1])
     proof = decide_semidefinite(pencil.gram)
     if isinstance(proof, Indefinite):
         raise InternalError("a Gram matrix is not positive semidefinite")
     if proof.null_vector is not None:
-        return proof.null_vector
-    basis = proof.congruence
-    weights = basis * pencil.weight_matrix * basis.transpose()
-    coefficients = least_eigenvector(as_objects(proof.reduced), as_objects(weights))
-    return combine_rows(coefficients, basis)
+        return Guess(proof.null_vector)
+    rebased = Rebased(proof.congruence, proof.reduced, pencil.weights_in(proof.congruence))
+    coefficients = least_eigenvector(as_objects(rebased.gram), as_objects(rebased.weights))
+    vector = combine_rows(coefficients, rebased.basis)
+    return Guess(vector, rebased if len(vector) >= _REBASED_ROWS else None)
 
 
 def _refined(pencil: Pencil, vector: list[int], digits: int) -> list[int]:
@@ -141,10 +169,11 @@ def _least_among(pencils: Sequence[Pencil], candidates: set[fmpq]) -> LeastEigen
         found = decide_lower_bound(pencils, candidate)
         if isinstance(found, VectorBelow):
             return None  # the larger candidates are too large as well
-        for index, proof in enumerate(found.proofs):
+        proofs = dict(enumerate(found.proofs))
+        for index, proof in proofs.items():
             if proof.null_vector is not None:
                 return LeastEigenvalue(
-                    lower=candidate, upper=candidate, proofs=found.proofs, index=index, vector=proof.null_vector
+                    lower=candidate, upper=candidate, proofs=proofs, index=index, vector=proof.null_vector
                 )
     return None
 
