@@ -5,6 +5,8 @@ import math
 from verify.errors import InputError
 
 DEFAULT_SECONDS = 60
+# For commands that do no search, and so have nothing to show if they stop early.
+LONG_SECONDS = 600
 # The default tolerance, in units of the last place. Rows and labels come out of sums that lose a few digits.
 PLACES_IN_A_TABLE = 100
 PLACES_IN_A_MOMENT = 4

@@ -250,6 +250,11 @@ class Result:
     certify: Callable[[], Document | None] | None = field(default=None, repr=False, compare=False)
 
     @property
+    def is_unfinished_check(self) -> bool:
+        """Whether time ran out on a certificate, which is then neither accepted nor rejected."""
+        return self.id == "check" and self.cause is Cause.TIMEOUT
+
+    @property
     def verdict(self) -> Verdict:
         return deciding_claim(self.claims).verdict
 
@@ -429,7 +434,10 @@ def exit_code(results: Iterable[Result]) -> int:
     if any(result.fault for result in results):
         return 4
     if any(result.file for result in results):
-        return int(any(result.problems for result in results))
+        with_problems = [result for result in results if result.problems]
+        if with_problems and all(result.is_unfinished_check for result in with_problems):
+            return 3
+        return int(bool(with_problems))
     verdicts = [result.verdict for result in results]
     if Verdict.REFUTED in verdicts or any(result.own_mistakes or result.misprinted_steps for result in results):
         return 1

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from verify import limits
 from verify.commands.registry import Command
 from verify.commands.registry.requests import DesignOptions
 from verify.maths import measurement, tensors
@@ -48,6 +49,6 @@ COMMAND = Command(
     summary="Exact rank and kernel dimension of a design's measurement matrix.",
     request=Request,
     run=run,
-    seconds=None,
+    seconds=limits.LONG_SECONDS,
     certifies=True,
 )

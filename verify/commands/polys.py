@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from verify import limits
 from verify.commands.registry import Command
 from verify.commands.registry.digits import DIGITS_OPTION, LawAndDigits
 from verify.maths import laws
@@ -130,6 +131,6 @@ COMMAND = Command(
     request=Request,
     run=run,
     own_options=DIGITS_OPTION,
-    seconds=None,
+    seconds=limits.LONG_SECONDS,
     certifies=True,
 )

@@ -18,6 +18,8 @@ def _tests(result: Result) -> Iterator[tuple[str, str | None, str]]:
     if result.file:
         if result.fault or result.malformed:
             yield result.file, "error", "; ".join(result.problems)
+        elif result.is_unfinished_check:
+            yield result.file, "error", result.scope
         elif result.problems:
             yield result.file, "failure", "; ".join(result.problems)
         else:

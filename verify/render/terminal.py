@@ -289,11 +289,15 @@ def file_by_file(results: Sequence[Result], passed: str) -> str:
     screen = Screen()
     for result in results:
         mark = Text("FAILED", "bold red") if result.problems else Text(passed, "green")
+        if result.is_unfinished_check:
+            mark = Text("undecided", "yellow")
         screen.line(mark, "  ", printable(result.file or ""))
         for sentence in result.problems or [f"{result.verdict}: {result.scope}"]:
             screen.table([("", sentence)])
-    failed = sum(bool(result.problems) for result in results)
-    screen.line(f"{len(results) - failed} {passed}, {failed} failed")
+    successes = sum(not result.problems for result in results)
+    unfinished = sum(result.is_unfinished_check for result in results)
+    counts = f"{successes} {passed}, {len(results) - successes - unfinished} failed"
+    screen.line(f"{counts}, {unfinished} undecided" if unfinished else counts)
     return screen.text()
 
 
