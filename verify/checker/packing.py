@@ -24,12 +24,14 @@ class Gram:
 
     def __init__(self, rows: Json, order: int) -> None:
         require(isinstance(rows, list) and len(rows) >= 2, "expected a list of at least two rows")
-        require(len(rows) <= limits.PACKING_ROWS, f"more than {limits.PACKING_ROWS:,} rows are too many to check")
-        require(all(isinstance(row, str) and re.fullmatch("[-+]+", row) for row in rows), "a row is not all + and -")
-        require(len(set(map(len, rows))) == 1, "the rows differ in length")
+        require(all(isinstance(row, str) for row in rows), "a row is not all + and -")
+        distinct = set(rows)
+        require(all(re.fullmatch("[-+]+", row) for row in distinct), "a row is not all + and -")
+        require(len(set(map(len, distinct))) == 1, "the rows differ in length")
         self.size = len(rows)
         self.dim = len(rows[0])
-        self.bits = [int(row.replace("+", "0").replace("-", "1"), 2) for row in rows]
+        bits_of = {row: int(row.replace("+", "0").replace("-", "1"), 2) for row in distinct}
+        self.bits = [bits_of[row] for row in rows]
         self.at_distance = cache(lambda distance: (self.dim - 2 * distance) ** order)
         self.diagonal = self.at_distance(0)
 
@@ -147,10 +149,12 @@ def check(instance: Json, claim: Json, evidence: Json) -> Established:
     claimed, subsets = record(claim, "min_distance_squared_scaled", "subsets")
     first, second = listing(subsets, lambda subset: set(positions(subset, gram.size)), 2)
     require(len(first) == len(second) == rank and first != second, "expected two different subsets of the given size")
+    require(len(first - second) <= limits.PACKING_ROWS, "the subsets differ in too many rows to check")
     attained = gram.form(first - second, second - first)
     require_equal("the distance of the subsets", integer(claimed), fmpz(attained))
     (search,) = record(evidence, "search")
-    if attained > 0:
+    if attained > 0:  # no distance is below 0, so only a positive one needs the other pairs of rows
+        require(gram.size <= limits.PACKING_ROWS, f"more than {limits.PACKING_ROWS:,} rows are too many to check")
         most = min(rank, gram.size - rank)
         least = first_open_size(gram, attained, most)
         if least is not None:

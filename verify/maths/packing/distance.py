@@ -5,6 +5,7 @@ Those two sets have one size k. proofs/prop_2_4.md justifies each bound used her
 """
 
 from contextlib import suppress
+from itertools import islice
 
 import numpy as np
 from flint import fmpz
@@ -14,7 +15,7 @@ from verify.errors import InputError, InternalError, OutOfTimeError
 from verify.exact.arrays import ExactArray
 from verify.maths.packing.bound import PENALTY, Factor, PowerGram, factorise
 from verify.maths.packing.construction import scaled_distance
-from verify.maths.packing.pairs import extreme_pairs
+from verify.maths.packing.pairs import equal_powers, extreme_pairs
 from verify.maths.packing.search import Enumeration, Swap
 from verify.numeric.cholesky import least_eigenvalue, pruning_order
 from verify.results import Document, certificate
@@ -37,28 +38,35 @@ class Packing:
         count, dim = vectors.shape
         if rank >= count:
             raise InputError(f"the rank must be below the number of rows, {count}, for two different subsets to exist")
-        limits.require_at_most(count * count * dim, limits.PACKING_WORK, "rows² × columns")
         self.vectors = vectors
         self.order = order
         self.rank = rank
         self.unit = dim**order
         self.most = min(rank, count - rank)
         self.factor: Factor | None = None
+        self.lower = 0
 
+        if repeated := equal_powers(vectors, order):
+            self.max_inner_product = dim
+            self.upper = 0
+            self._swap = Swap([repeated[0]], [repeated[1]])
+            return
+
+        limits.require_at_most(count * count * dim, limits.PACKING_WORK, "rows² × columns")
         lowest, highest = extreme_pairs(vectors)
         self._lowest = lowest
         self.max_inner_product = max(highest.inner, -lowest.inner)
         # At k = 1 the least distance comes from the largest entry of K.
         closest = max(highest, lowest, key=lambda pair: pair.inner**order)
-        self.lower = 0
         self.upper = 2 * (self.unit - closest.inner**order)
         self._swap = Swap([closest.rows[0]], [closest.rows[1]])
 
     @property
     def subsets(self) -> list[list[int]]:
         first, second = self._swap
-        others = sorted(set(range(len(self.vectors))) - {*first, *second})
-        shared = others[: self.rank - len(first)]
+        swapped = {*first, *second}
+        others = (row for row in range(len(self.vectors)) if row not in swapped)
+        shared = list(islice(others, self.rank - len(first)))
         return [sorted(first + shared), sorted(second + shared)]
 
     def settle(self) -> "Packing":
@@ -148,7 +156,9 @@ class Packing:
                 "penalty": fmpz(PENALTY * self.factor.scale),
                 "factor": [list(map(fmpz, row[: i + 1])) for i, row in enumerate(self.factor.lower.tolist())],
             }
-        rows = [row.tobytes().decode() for row in np.where(self.vectors == 1, b"+", b"-")]
+        signs = np.where(self.vectors == 1, b"+", b"-").tobytes().decode()
+        dim = self.vectors.shape[1]
+        rows = [signs[start : start + dim] for start in range(0, len(signs), dim)]
         instance = {"rows": rows, "order": self.order, "rank": self.rank}
         claim = {"min_distance_squared_scaled": fmpz(self.upper), "subsets": self.subsets}
         return certificate("packing", instance, claim, {"search": search})

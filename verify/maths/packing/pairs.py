@@ -1,4 +1,4 @@
-"""The extreme inner products of a list of ±1 vectors."""
+"""The extreme inner products of a list of ±1 vectors, and its repeated rows."""
 
 from typing import NamedTuple
 
@@ -13,6 +13,20 @@ _BLOCK_ROWS = 256
 class Pair(NamedTuple):
     inner: int
     rows: tuple[int, int]
+
+
+def equal_powers(vectors: ExactArray, order: int) -> tuple[int, int] | None:
+    """Two rows that have the same power, if there are any: equal rows, or at an even order opposite ones."""
+    dim = vectors.shape[1]
+    # There are only 2^d different rows.
+    rows = vectors[: 2 ** min(dim, len(vectors).bit_length()) + 1]
+    reference = rows[:, :1] if order % 2 == 0 else 1
+    first_with: dict[bytes, int] = {}
+    for number, bits in enumerate(np.packbits(rows == reference, axis=1)):
+        first = first_with.setdefault(bits.tobytes(), number)
+        if first != number:
+            return first, number
+    return None
 
 
 def extreme_pairs(vectors: ExactArray) -> tuple[Pair, Pair]:
