@@ -2,7 +2,8 @@
 
 Scaling a row, dropping a zero or repeated one, and dropping a coordinate that is a linear function of the others all
 keep the rank; so does passing to the Gram matrix (proofs/thm_2_3.md). Then a minor that is nonzero modulo a prime
-bounds the rank from below, and relations that express all other rows or columns bound it from above.
+bounds the rank from below, and relations that express all other rows or columns bound it from above. So do hyperplanes
+that hold many of the vectors.
 """
 
 from math import comb
@@ -46,6 +47,15 @@ def require_relations(lines: list[Line], spanning: list[int], denominator: Json,
     require(combined == matrix(others) * integer(denominator), "a relation does not hold")
 
 
+def bound_by_hyperplanes(vectors: list[Vector], dim: int, order: int, hyperplanes: Json) -> int:
+    """The product of k nonzero linear forms, times a form that vanishes on the other vectors, is in the kernel."""
+    normals = listing(hyperplanes, lambda normal: listing(normal, integer, dim))
+    degree = order - count(len(normals), 1, order)
+    require(all(any(normal) for normal in normals), "a hyperplane's normal is zero")
+    others = sum(all(sum(map(mul, normal, vector)) != 0 for normal in normals) for vector in vectors)
+    return comb(dim + order - 1, order) - comb(dim + degree - 1, degree) + others
+
+
 def restricted(vectors: list[Vector], coordinates: list[int], dim: int) -> list[Vector]:
     """The vectors on these coordinates, of which the others must be linear functions."""
     if coordinates == list(range(dim)):
@@ -80,6 +90,10 @@ def shown_rank(vectors: list[Vector], dim: int, order: int, form: Json, minor: J
 
     if relations is None:
         require(rank in (len(vectors), width), "a rank that is not full needs relations")
+        return rank
+    if isinstance(relations, dict) and "hyperplanes" in relations:
+        (hyperplanes,) = record(relations, "hyperplanes")
+        require(bound_by_hyperplanes(vectors, dim, order, hyperplanes) == rank, "the hyperplanes allow a larger rank")
         return rank
     among, denominator, numerators = record(relations, "among", "denominator", "numerators")
     require(among in ("rows", "columns"), "relations are among rows or among columns")

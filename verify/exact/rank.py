@@ -5,7 +5,7 @@ relations among the columns, or among the rows, bound it from above; an exact pr
 unlucky prime can cost time, and never the answer.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -48,7 +48,7 @@ class Stored:
 
 @dataclass(frozen=True)
 class Rank:
-    """The minor on `rows` and `columns` is nonzero modulo `prime`. `relations` is None if the rank is full."""
+    """The minor on `rows` and `columns` is nonzero modulo `prime`. `relations` is None if none are needed."""
 
     prime: int
     rows: list[int]
@@ -67,10 +67,13 @@ class _Pause(Enum):
     FINISHED = auto()
 
 
-def prove_rank(matrix: Matrix, *, need_kernel: bool = False) -> Rank:
-    """With `need_kernel`, the relations are among the columns, and are given whenever there are any."""
+def prove_rank(matrix: Matrix, *, need_kernel: bool = False, ceiling: Callable[[], int] | None = None) -> Rank:
+    """With `need_kernel`, the relations are among the columns, and are given whenever there are any.
+
+    Without it, `ceiling` may give an upper bound that the caller has proved. A rank that reaches it needs no relations.
+    """
     for field in _fields_to_try(matrix, need_kernel=need_kernel):
-        rank = _rank_by_prime(matrix, field, need_kernel=need_kernel)
+        rank = _rank_by_prime(matrix, field, need_kernel=need_kernel, ceiling=ceiling)
         if rank is not None:
             return rank
     return _rank_by_flint(matrix)
@@ -85,7 +88,7 @@ def _fields_to_try(matrix: Matrix, *, need_kernel: bool) -> Iterator[Field]:
     yield from fields(_DOUBLE_PRECISION_TRIES)
 
 
-def _rank_by_prime(matrix: Matrix, field: Field, *, need_kernel: bool) -> Rank | None:
+def _rank_by_prime(matrix: Matrix, field: Field, *, need_kernel: bool, ceiling: Callable[[], int] | None) -> Rank | None:
     """The proved rank, or None if this prime does not lead to it."""
     length, width = matrix.shape
     echelon = Echelon(field, width)
@@ -103,6 +106,8 @@ def _rank_by_prime(matrix: Matrix, field: Field, *, need_kernel: bool) -> Rank |
             relations = read_off_relations(echelon)
             if relations is not None and relations_hold(matrix, echelon, relations):
                 return proof(relations)
+        if ceiling is not None and not need_kernel and echelon.rank == ceiling():
+            return proof(relations=None)
         # Solving is costly, so it waits until every row has been seen.
         if pause is _Pause.FINISHED and field.dtype is np.float64:
             relations = solve_for_relations(matrix, echelon, columns_only=need_kernel)

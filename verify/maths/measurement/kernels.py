@@ -9,6 +9,7 @@ from flint import fmpz
 from verify import limits
 from verify.exact.arrays import ExactArray, holding, largest_entry, primitive_rows
 from verify.exact.rank import Rank, integer_kernel, kernel_vectors, prove_rank
+from verify.maths.measurement import lines
 from verify.maths.measurement.designs import Design, spanning_coordinates
 from verify.maths.measurement.matrices import GramMatrix, MeasurementMatrix, exact_monomials
 from verify.maths.tensors.indices import entry_count, exponents, multinomial
@@ -21,17 +22,23 @@ _WIDE = 4
 _TALL = 4
 # It is tried on twice as many rows as columns, and this many more.
 _SPARE_ROWS = 32
+# Below this order, solving for relations costs less than looking for lines.
+_LINES_ORDER = 8
 
 
 @dataclass(frozen=True, eq=False)
 class MeasurementRank:
-    """`proof` is about `matrix`, built on the design's directions restricted to `coordinates`."""
+    """`proof` is about `matrix`, built on the design's directions restricted to `coordinates`.
+
+    If it has no relations and the rank is not full, the hyperplanes with these `normals` bound the rank from above.
+    """
 
     design: Design
     order: int
     coordinates: list[int]
     matrix: MeasurementMatrix | GramMatrix
     proof: Rank
+    normals: list[list[int]] | None = None
 
     @property
     def rank(self) -> int:
@@ -52,6 +59,8 @@ class MeasurementRank:
         return primitive_rows(np.multiply(holding(vectors, largest_entry(vectors) * multiple), factors))
 
     def _certified_relations(self) -> Document | None:
+        if self.normals is not None:
+            return {"hyperplanes": [list(map(fmpz, normal)) for normal in self.normals]}
         relations = self.proof.relations
         if relations is None:
             return None
@@ -124,7 +133,12 @@ def _rank_alone(design: Design, order: int) -> MeasurementRank:
     is_wide = entry_count(len(coordinates), order) > _WIDE * len(vectors)
     matrix = GramMatrix(vectors, order) if is_wide else MeasurementMatrix(vectors, order)
     _require_buildable(*matrix.shape)
-    return MeasurementRank(design, order, coordinates, matrix, prove_rank(matrix))
+    if len(coordinates) != lines.DIM or order < _LINES_ORDER:
+        return MeasurementRank(design, order, coordinates, matrix, prove_rank(matrix))
+    rich_lines = lines.RichLines(vectors, order)
+    proof = prove_rank(matrix, ceiling=lambda: rich_lines.bound.rank)
+    needs_lines = proof.relations is None and proof.value < min(matrix.shape)
+    return MeasurementRank(design, order, coordinates, matrix, proof, rich_lines.bound.normals if needs_lines else None)
 
 
 def kernel_tensor(design: Design, order: int) -> Tensor:
