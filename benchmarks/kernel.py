@@ -42,6 +42,8 @@ def design(kind: str, dim: int, rows: int) -> np.ndarray:
     generator = np.random.default_rng([dim, rows])
     if kind == "signs":
         return 2 * generator.integers(0, 2, (rows, dim)) - 1
+    if kind == "17-digit kernel basis":
+        return generator.integers(-(10**17), 10**17, (rows, dim))
     vectors = generator.integers(-10, 11, (rows, dim))
     if kind == "hyperplane":
         vectors[:, -1] = vectors[:, :-1] @ generator.integers(-2, 3, dim - 1)
@@ -86,9 +88,32 @@ def time_the_command(name: str, vectors: np.ndarray, number_format: str) -> None
         alone(f"the command, a file of 100,000 × 5 {name}", whole_command("kernel", path, "--order", ORDER))
 
 
+def rich_in_lines(order: int) -> Callable[[], int]:
+    return lambda: verify.kernel(dim=3, samples=3000, order=order).values["rank"]
+
+
+def scaled_repeats() -> Callable[[], int]:
+    rows = np.tile([[3, -5, -4], [-3, -4, 3], [4, 1, -5]], (80, 1))
+    vectors = rows * np.random.default_rng(0).uniform(0.5, 2, (240, 1))
+    return lambda: verify.kernel(vectors, order=20).values["rank"]
+
+
+def time_high_orders() -> None:
+    for order in (55, 60):
+        alone(f"d=3, 3,000 rows, order {order} (goal: 1 s)", in_python(rich_in_lines, order))
+    alone("240 × 3 floats that are scaled repeats of 3 rows, order 20", in_python(scaled_repeats))
+
+
+def time_long_entries() -> None:
+    compare_with_peers(Job("17-digit kernel basis", dim=6, rows=120, goal=4, basis=True))
+    alone("17-digit kernel basis, d=8, 320 rows (goal: 2.5 s)", in_python(ours, "17-digit kernel basis", 8, 320, True))
+
+
 def main() -> None:
     for job in JOBS:
         compare_with_peers(job)
+    time_high_orders()
+    time_long_entries()
     alone("full rank, d=24, 17,540 rows", in_python(ours, "full rank", 24, 17_540, seconds=600))
     tall = design("tall", 5, 100_000)
     time_the_command("integers", tall, "%d")

@@ -6,7 +6,7 @@ import numpy as np
 from flint import fmpz_mat
 
 import verify
-from benchmarks.harness import compare, in_pari, in_python
+from benchmarks.harness import alone, compare, in_pari, in_python, whole_command
 from verify.maths.packing import greedy_code
 
 # Answers are compared modulo this, since they have hundreds of digits.
@@ -60,7 +60,13 @@ def compare_with_flint(count: int, dim: int, threshold: int, order: int, rank: i
     compare(f"{count:,} vectors, d={dim}, order {order}, r={rank}", in_python(ours, *arguments), peers, goal)
 
 
+def time_repeated_rows() -> None:
+    timing = whole_command("packing", "--dim", 3, "--samples", 1_800_000, "--order", 3, "--rank", 2)
+    alone("the command, 1,800,000 vectors, d=3, order 3, r=2 (goal: at once)", timing)
+
+
 def main() -> None:
+    time_repeated_rows()
     compare_with_flint(count=2000, dim=1024, threshold=1023, order=101, rank=50, goal="30x, under 500 MB")
     compare_with_pari(count=40, dim=256, threshold=255, order=101, rank=4, goal="30x")
     compare_with_pari(count=60, dim=16, threshold=15, order=2, rank=5, goal="about a second; beat PARI")

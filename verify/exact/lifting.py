@@ -1,15 +1,17 @@
 """Proposing the rational solution of A·X = B from residues: by reconstruction, and by Dixon's p-adic lifting.
 
-Nothing here is trusted. The caller confirms each proposal with an exact product.
+The caller confirms each proposal with an exact product, unless lifting has proved it (proofs/thm_2_3.md).
 """
 
 import math
+from collections import deque
 from collections.abc import Iterator
-from itertools import islice
+from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
 from flint import fmpz
+from numpy.typing import NDArray
 
 from verify import limits
 from verify.clock import checkpoint, progress
@@ -25,6 +27,14 @@ _PROBE_WEIGHTS = 256
 _HALF_EXACT_FLOATS = 2**52
 # The right side is only added to, so it needs little room to grow.
 _RIGHT_HEADROOM = 4
+# Joining digits in a product costs the square of their number, and in pairs a call to FLINT for each run.
+_RUN_DIGITS = 128
+# With fewer right sides than this, products of single digits are as quick as those of batches.
+_BATCHED_COLUMNS = 4
+# A place of the residual takes one number below 2^53 for each place of A and of B. This many fit a machine integer.
+_EXACT_PLACES = 512
+# Euclid's algorithm runs on this many leading bits at a time, of which a half and the spare bits stay reliable.
+_LEADING_BITS = 1_024
 
 
 class Ratio(NamedTuple):
@@ -35,6 +45,7 @@ class Ratio(NamedTuple):
 class Solution(NamedTuple):
     numerators: ExactArray
     denominator: int
+    is_proved: bool = False
 
 
 def reconstruct(residue: int, modulus: int, numerator_bound: int) -> Ratio:
@@ -43,6 +54,16 @@ def reconstruct(residue: int, modulus: int, numerator_bound: int) -> Ratio:
     # Throughout, remainder ≡ cofactor·residue, and so for the previous pair.
     previous_remainder, remainder = fmpz(modulus), fmpz(residue % modulus)
     previous_cofactor, cofactor = fmpz(0), fmpz(1)
+    while remainder.bit_length() > bound.bit_length() + _LEADING_BITS:
+        shift = previous_remainder.bit_length() - _LEADING_BITS
+        a, b, c, d = _euclid_matrix(int(previous_remainder >> shift), int(remainder >> shift))
+        larger, smaller = a * previous_remainder + b * remainder, c * previous_remainder + d * remainder
+        if b == 0 or not 0 <= smaller < larger:
+            # The leading bits do not settle a quotient, so one step is taken in full.
+            a, b, c, d = 0, 1, 1, -int(previous_remainder // remainder)
+            larger, smaller = remainder, previous_remainder + d * remainder
+        previous_remainder, remainder = larger, smaller
+        previous_cofactor, cofactor = a * previous_cofactor + b * cofactor, c * previous_cofactor + d * cofactor
     while remainder > bound:
         quotient, next_remainder = divmod(previous_remainder, remainder)
         previous_remainder, remainder = remainder, next_remainder
@@ -50,6 +71,18 @@ def reconstruct(residue: int, modulus: int, numerator_bound: int) -> Ratio:
     if cofactor > 0:
         return Ratio(int(remainder), int(cofactor))
     return Ratio(int(-remainder), int(-cofactor))
+
+
+def _euclid_matrix(first: int, second: int) -> tuple[int, int, int, int]:
+    """Lehmer's method: the steps that the leading bits of a pair settle, as a matrix (a b; c d) that acts on it."""
+    reliable = 1 << (_LEADING_BITS // 2 + _SPARE_BITS)
+    larger, smaller = first, second
+    b, d = 0, 1
+    while smaller > reliable:
+        quotient, rest = divmod(larger, smaller)
+        larger, smaller = smaller, rest
+        b, d = d, b - quotient * d
+    return (larger - b * second) // first, b, (smaller - d * second) // first, d
 
 
 def _with_denominator(
@@ -89,6 +122,8 @@ class Lifting:
         self.inverse = inverse
         self.right = right
         self._matrix_digits = self._digits(matrix, headroom=len(matrix) * field.prime)
+        self._row_sum_bound = len(matrix) * largest_entry(matrix)
+        self._is_exact = True
 
         generator = np.random.default_rng(0)
         self._row_weights = generator.integers(1, _PROBE_WEIGHTS, len(matrix)).astype(float)
@@ -111,25 +146,52 @@ class Lifting:
             digit = _balanced(remaining, prime)
             digits.append(digit)
             remaining = np.subtract(remaining, digit) // prime
-        return np.array(digits, dtype=float)
+        return np.array(digits, dtype=float, order="C")
 
-    def _lift(self, right: ExactArray) -> Iterator[Residues]:
-        """The digits of A⁻¹·right, the lowest first. Each step solves modulo p, and divides what is left over by p."""
+    def _lift(self, right: ExactArray, factor: int = 1) -> Iterator[Residues]:
+        """The digits of A⁻¹·right·factor, the lowest first, with a row for each column of `right`.
+
+        Each step solves modulo p, and divides what is left over by p. The factor enters one digit a step.
+        """
         field = self.field
-        right_digits = self._digits(right, headroom=_RIGHT_HEADROOM).astype(np.int64)
-        matrix_places = len(self._matrix_digits)
-        stacked_matrix = self._matrix_digits.reshape(-1, len(right))
+        right_digits = self._digits(right.T, headroom=_RIGHT_HEADROOM * field.prime).astype(np.int64)
         # The residual is Σ residual[k]·p^k, which keeps it in machine integers.
-        residual = np.zeros((max(len(right_digits), matrix_places) + 1, *right.shape), dtype=np.int64)
-        residual[: len(right_digits)] = right_digits
-        while True:
-            digit = field.product(self.inverse, (residual[0] % field.prime).astype(float))
-            residual[:matrix_places] -= (stacked_matrix @ digit).reshape(matrix_places, *right.shape).astype(np.int64)
-            # The lowest place is now a multiple of p: carry it, and shift the others down.
-            residual[1] += residual[0] // field.prime
+        residual = np.zeros((max(len(right_digits), len(self._matrix_digits)) + 1, *right.T.shape), dtype=np.int64)
+        recent: deque[Residues] = deque(maxlen=len(self._matrix_digits))
+        # Past these sizes a sum might be rounded, or overflow.
+        self._is_exact &= len(right) <= field.capacity and len(right_digits) + len(self._matrix_digits) < _EXACT_PLACES
+        remaining_factor = fmpz(factor)
+        for step in count(1):
+            if remaining_factor:
+                remaining_factor, factor_digit = divmod(remaining_factor, field.prime)
+                residual[: len(right_digits)] += int(factor_digit) * right_digits
+            digit = field.product(field.residues(residual[0]), self.inverse.T)
+            recent.append(digit)
+            self._subtract_products(residual, recent, step)
+            carry = residual[0] // field.prime
+            self._is_exact &= bool((carry * field.prime == residual[0]).all())
+            residual[1] += carry
             residual[:-1] = residual[1:]
             residual[-1] = 0
             yield digit
+
+    def _subtract_products(self, residual: NDArray[np.int64], recent: deque[Residues], step: int) -> None:
+        """Take A times the `recent` digits from the residual, as far as that is due at this step.
+
+        Place j of A affects only the digit j steps later. So the places from b to 2b wait for b digits, and take them
+        in one product, which reads A from memory far less often.
+        """
+        low, batch = 0, 1
+        high = 2 if residual.shape[1] >= _BATCHED_COLUMNS else len(self._matrix_digits)
+        while low < len(self._matrix_digits) and step % batch == 0:
+            places = self._matrix_digits[low:high]
+            products = (
+                np.concatenate([recent[-age] for age in range(batch, 0, -1)]) @ places.reshape(-1, places.shape[2]).T
+            )
+            by_digit = products.astype(np.int64).reshape(batch, -1, *places.shape[:2]).swapaxes(1, 2)
+            for start, product in enumerate(by_digit, low - batch + 1):
+                residual[start : start + len(places)] -= product
+            low, high, batch = high, 2 * high, high
 
     def probe_further(self) -> None:
         """Lift the probe further, and set `probe_value` if it now looks like a fraction."""
@@ -137,7 +199,7 @@ class Lifting:
         more = 4 + self.steps // 4
         for digit in islice(self._probe_digits, more):
             checkpoint()
-            self._probe_residue += self._probe_modulus * int(self._row_weights @ digit[:, 0])
+            self._probe_residue += self._probe_modulus * int(self._row_weights @ digit[0])
             self._probe_modulus *= self.field.prime
         self.steps += more
 
@@ -154,24 +216,44 @@ class Lifting:
         """All the unknowns. Times the probe's denominator they are nearly integers, so half as many steps suffice."""
         prime = self.field.prime
         numerator_bound = (abs(probe_value.numerator) + 1) << _SPARE_BITS
-        bits_a_step = prime.bit_length() - 1
-        steps = (numerator_bound.bit_length() + 2 * _SPARE_BITS) // bits_a_step + 1
+        denominator_bound = 1 << _SPARE_BITS
+        # A·numerators − denominator·B is a multiple of the modulus. If it is smaller than the modulus too, it is 0.
+        largest_error = self._row_sum_bound * numerator_bound
+        largest_error += probe_value.denominator * denominator_bound * largest_entry(self.right)
+        bits = max(largest_error.bit_length(), numerator_bound.bit_length() + 2 * _SPARE_BITS)
+        steps = math.ceil(bits / math.log2(prime)) + 1
         modulus = prime**steps
 
-        digits = np.empty((steps, self.right.size), dtype=np.int32)
-        for step, digit in enumerate(islice(self._lift(self.right), steps)):
+        digits = np.empty((self.right.size, steps), dtype=np.int32)
+        for step, digit in enumerate(islice(self._lift(self.right, probe_value.denominator), steps)):
             progress("lifting the kernel", step / steps)
-            digits[step] = digit.ravel()
-
-        # denominator·Σ digit_k·p^k, for all the unknowns in one product.
-        scaled_powers = [probe_value.denominator % modulus]
-        while len(scaled_powers) < steps:
-            scaled_powers.append(scaled_powers[-1] * prime % modulus)
-        residues = exact_product(digits.T, np.array(scaled_powers, dtype=object)[:, None]).astype(object)
+            digits[:, step] = digit.T.ravel()
 
         scaled = _with_denominator(
-            _balanced(residues, modulus), modulus, numerator_bound=numerator_bound, denominator_bound=1 << _SPARE_BITS
+            _from_digits(digits, prime), modulus, numerator_bound=numerator_bound, denominator_bound=denominator_bound
         )
         if scaled is None:
             return None
-        return Solution(scaled.numerators.reshape(self.right.shape), scaled.denominator * probe_value.denominator)
+        return Solution(
+            scaled.numerators.reshape(self.right.shape),
+            scaled.denominator * probe_value.denominator,
+            is_proved=self._is_exact and largest_error < modulus,
+        )
+
+
+def _from_digits(digits: NDArray[np.int32], base: int) -> ExactArray:
+    """Σ digit_k·base^k for each row. Short runs of digits are joined in one product, and then the runs in pairs."""
+    run = min(digits.shape[1], _RUN_DIGITS)
+    padded = np.pad(digits, ((0, 0), (0, -digits.shape[1] % run)))
+    powers = np.array([base**place for place in range(run)], dtype=object)
+    runs = exact_product(padded.reshape(-1, run), powers[:, None]).reshape(len(digits), -1)
+    # FLINT multiplies long integers much faster than Python does.
+    parts = [[fmpz(value) for value in column] for column in runs.T.tolist()]
+    weight = fmpz(base) ** run
+    while len(parts) > 1:
+        checkpoint()
+        pairs = zip(parts[::2], parts[1::2])
+        joined = [[low + weight * high for low, high in zip(lows, highs)] for lows, highs in pairs]
+        parts = joined + parts[2 * len(joined) :]
+        weight *= weight
+    return np.array([int(value) for value in parts[0]], dtype=object)

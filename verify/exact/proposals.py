@@ -1,17 +1,19 @@
 """Proposing the relations of a matrix from its echelon form modulo a prime.
 
-An unlucky prime gives wrong relations, so nothing here is trusted: `relations_hold` decides.
+An unlucky prime gives wrong relations, which may hold on the minor alone: `relations_hold` decides.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from verify.exact.arrays import ExactArray, Positions, as_flint, as_objects, compact, largest_entry
-from verify.exact.echelon import Echelon, inverse
-from verify.exact.field import Field
+from verify.exact.echelon import BLOCK_ROWS, Echelon, inverse
+from verify.exact.field import Field, Residues
 from verify.exact.lifting import Lifting, Solution, small_solution
 from verify.exact.matrices import Matrix
+from verify.exact.primes import primes_below
 from verify.exact.relations import Relations
 
 # Lifting costs the square of an entry's length, and a step's overhead: FLINT wins on long entries and few rows.
@@ -38,6 +40,7 @@ class _System:
             dependent=self.dependent,
             numerators=solution.numerators,
             denominator=solution.denominator,
+            hold_on_minor=solution.is_proved,
         )
 
 
@@ -79,7 +82,7 @@ def _solve_by_flint(systems: list[_System]) -> Relations:
 
 def _solve_by_lifting(field: Field, minor: ExactArray, systems: list[_System]) -> Relations | None:
     """One system may have short relations and the other long ones, so the one that looks cheaper so far goes on."""
-    minor_inverse = inverse(field, field.residues(minor))
+    field, minor_inverse = _inverse_for_lifting(field, minor)
     liftings = []
     for system in systems:
         square_inverse = minor_inverse.T if system.of_rows else minor_inverse
@@ -94,6 +97,18 @@ def _solve_by_lifting(field: Field, minor: ExactArray, systems: list[_System]) -
     if solution is None:
         return None
     return systems[liftings.index(cheapest)].relations(solution)
+
+
+def _inverse_for_lifting(field: Field, minor: ExactArray) -> tuple[Field, Residues]:
+    """Modulo the largest prime whose products are exact, which saves steps; or in `field`, if that prime is unlucky."""
+    terms = max(len(minor), BLOCK_ROWS) + 2
+    larger = Field(next(primes_below(2 * math.isqrt(2**53 // terms))))
+    if larger.prime > field.prime:
+        residues = larger.residues(minor)
+        proposed = inverse(larger, residues)
+        if (larger.product(proposed, residues) == np.identity(len(minor))).all():
+            return larger, proposed
+    return field, inverse(field, field.residues(minor))
 
 
 def _least_cost(lifting: Lifting) -> int:

@@ -88,7 +88,9 @@ def _fields_to_try(matrix: Matrix, *, need_kernel: bool) -> Iterator[Field]:
     yield from fields(_DOUBLE_PRECISION_TRIES)
 
 
-def _rank_by_prime(matrix: Matrix, field: Field, *, need_kernel: bool, ceiling: Callable[[], int] | None) -> Rank | None:
+def _rank_by_prime(
+    matrix: Matrix, field: Field, *, need_kernel: bool, ceiling: Callable[[], int] | None
+) -> Rank | None:
     """The proved rank, or None if this prime does not lead to it."""
     length, width = matrix.shape
     echelon = Echelon(field, width)

@@ -7,6 +7,7 @@ import numpy as np
 from verify.exact.arrays import PIECE, ExactArray, Positions, exact_product, holding, largest_entry
 from verify.exact.echelon import Echelon
 from verify.exact.matrices import Matrix, row_pieces
+from verify.exact.primes import WORD_PRIME
 
 # A piece with this many entries stays in the processor's cache. Smaller pieces would only mean more calls.
 _CACHED_PIECE = PIECE // 16
@@ -14,12 +15,16 @@ _CACHED_PIECE = PIECE // 16
 
 @dataclass(frozen=True, kw_only=True)
 class Relations:
-    """denominator·(the `dependent` columns) = (the minor's columns)·numerators; or the same of rows, if `of_rows`."""
+    """denominator·(the `dependent` columns) = (the minor's columns)·numerators; or the same of rows, if `of_rows`.
+
+    With `hold_on_minor`, this is already proved on the rows of the minor; or on its columns, if `of_rows`.
+    """
 
     of_rows: bool
     dependent: Positions
     numerators: ExactArray
     denominator: int
+    hold_on_minor: bool = False
 
 
 def relations_hold(matrix: Matrix, echelon: Echelon, relations: Relations) -> bool:
@@ -35,14 +40,27 @@ def relations_hold(matrix: Matrix, echelon: Echelon, relations: Relations) -> bo
         return _is_multiple(product, matrix.entries(relations.dependent), relations.denominator)
 
     spanning_columns = np.array(echelon.pivots, dtype=int)[used]
+    open_rows = np.arange(matrix.shape[0])
+    if relations.hold_on_minor:
+        open_rows = np.delete(open_rows, echelon.sources)
+        if not _hold_modulo_a_prime(matrix.entries(np.array(echelon.sources)), echelon.pivots, relations):
+            return False
     # Each product converts the numerators anew, so a piece must be large enough to repay that.
     numerator_bits = numerators.size * largest_entry(numerators).bit_length()
-    for rows in row_pieces(matrix, np.arange(matrix.shape[0]), entries=max(_CACHED_PIECE, numerator_bits)):
+    for rows in row_pieces(matrix, open_rows, entries=max(_CACHED_PIECE, numerator_bits)):
         entries = matrix.entries(rows)
         product = exact_product(entries.take(spanning_columns, axis=1), numerators)
         if not _is_multiple(product, entries.take(relations.dependent, axis=1), relations.denominator):
             return False
     return True
+
+
+def _hold_modulo_a_prime(rows: ExactArray, pivots: list[int], relations: Relations) -> bool:
+    """A cheap second look at what lifting has proved, modulo a prime that it did not use."""
+    residues = rows.astype(object) % WORD_PRIME
+    product = exact_product(residues[:, pivots], relations.numerators.astype(object) % WORD_PRIME)
+    expected = residues[:, relations.dependent] * (relations.denominator % WORD_PRIME)
+    return not ((product - expected) % WORD_PRIME).any()
 
 
 def _is_multiple(product: ExactArray, dependent: ExactArray, factor: int) -> bool:
