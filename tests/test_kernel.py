@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import verify
+from verify import checker
 from verify.exact.field import fields
 
 
@@ -32,7 +33,7 @@ def structured_designs(draw):
 def test_ranks_agree_with_flint_and_are_certified(rows, order):
     result = verify.kernel(rows, order=order, certificate=True)
     assert result.values["rank"] == oracles.measurement_rank(rows, order)
-    assert verify.check(result.certificate)[0].problems == ()
+    assert checker.check(result.certificate)[0] == "proved"
 
 
 @given(structured_designs(), st.integers(1, 3))
@@ -41,7 +42,7 @@ def test_a_basis_is_independent_primitive_tensors_that_measure_zero(rows, order)
     basis, alphas = [list(map(int, row)) for row in result.exact("basis")], result.values["exponents"]
     assert alphas == [list(alpha) for alpha in oracles.alphas(len(rows[0]), order)]
     assert len(basis) == fmpz_mat(basis).rank() == len(alphas) - oracles.measurement_rank(rows, order)
-    assert verify.check(result.certificate)[0].problems == ()
+    assert checker.check(result.certificate)[0] == "proved"
     for tensor in basis:
         assert math.gcd(*tensor) == 1
         assert next(entry for entry in tensor if entry) > 0
@@ -82,7 +83,7 @@ def test_minors_that_vanish_modulo_every_prime_in_use():
     multiple = math.prod(field.prime for single in (True, False) for field in fields(20, single=single))
     result = verify.kernel([[1, k * multiple] for k in range(5)], order=3, certificate=True)
     assert result.values["rank"] == 4
-    assert verify.check(result.certificate)[0].problems == ()
+    assert checker.check(result.certificate)[0] == "proved"
 
 
 def test_a_tall_design_is_settled_on_its_first_rows_only_if_they_suffice():

@@ -38,7 +38,7 @@ def assert_is_the_minimum(rows, order, rank):
         result.exact("min_distance_squared_scaled") == oracles.subset_distance(rows, order, first, second) == expected
     )
     assert result.exact("max_inner_product") == max(abs(np.dot(v, w)) for v, w in combinations(rows, 2))
-    assert verify.check(result.certificate)[0].problems == ()
+    assert checker.check(result.certificate)[0] == "proved"
     return result
 
 
@@ -76,7 +76,7 @@ def test_the_papers_order_with_one_opposite_pair():
     gram = (rows @ rows.T)[np.triu_indices(600, 1)]
     result = verify.packing(np.vstack([rows, -rows[:1]]), order=101, rank=40, certificate=True)
     assert result.exact("min_distance_squared_scaled") == 2 * (128**101 - int(np.abs(gram).max()) ** 101)
-    assert verify.check(result.certificate)[0].problems == ()
+    assert checker.check(result.certificate)[0] == "proved"
 
 
 def test_running_out_of_time_gives_bounds(cli):

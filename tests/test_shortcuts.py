@@ -164,7 +164,7 @@ def test_lifted_relations_are_still_tested():
     assert relations.hold_on_minor
     assert relations_hold(Stored(matrix), echelon, relations)
     assert not relations_hold(Stored(matrix), echelon, replace(relations, denominator=relations.denominator + 1))
-    with_another_row = np.vstack([matrix, matrix[:1] + field.prime * WORD_PRIME])
+    with_another_row = np.vstack([matrix, matrix[:1] + field.prime * 1_000_003])
     assert not relations_hold(Stored(with_another_row), echelon, relations)
 
 

@@ -29,6 +29,8 @@ _HALF_EXACT_FLOATS = 2**52
 _RIGHT_HEADROOM = 4
 # Joining digits in a product costs the square of their number, and in pairs a call to FLINT for each run.
 _RUN_DIGITS = 128
+# This many digits, and their sums, stay in the processor's cache.
+_CACHED_DIGITS = 100_000
 # With fewer right sides than this, products of single digits are as quick as those of batches.
 _BATCHED_COLUMNS = 4
 # A place of the residual takes one number below 2^53 for each place of A and of B. This many fit a machine integer.
@@ -246,7 +248,8 @@ def _from_digits(digits: NDArray[np.int32], base: int) -> ExactArray:
     run = min(digits.shape[1], _RUN_DIGITS)
     padded = np.pad(digits, ((0, 0), (0, -digits.shape[1] % run)))
     powers = np.array([base**place for place in range(run)], dtype=object)
-    runs = exact_product(padded.reshape(-1, run), powers[:, None]).reshape(len(digits), -1)
+    pieces = np.array_split(padded.reshape(-1, run), padded.size // _CACHED_DIGITS + 1)
+    runs = np.concatenate([exact_product(piece, powers[:, None]) for piece in pieces]).reshape(len(digits), -1)
     # FLINT multiplies long integers much faster than Python does.
     parts = [[fmpz(value) for value in column] for column in runs.T.tolist()]
     weight = fmpz(base) ** run

@@ -6,11 +6,13 @@ import numpy as np
 
 from verify.exact.arrays import PIECE, ExactArray, Positions, exact_product, holding, largest_entry
 from verify.exact.echelon import Echelon
+from verify.exact.field import Field
 from verify.exact.matrices import Matrix, row_pieces
-from verify.exact.primes import WORD_PRIME
 
 # A piece with this many entries stays in the processor's cache. Smaller pieces would only mean more calls.
 _CACHED_PIECE = PIECE // 16
+# Below every prime that lifting uses.
+_SECOND_PRIME = 1_000_003
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +45,7 @@ def relations_hold(matrix: Matrix, echelon: Echelon, relations: Relations) -> bo
     open_rows = np.arange(matrix.shape[0])
     if relations.hold_on_minor:
         open_rows = np.delete(open_rows, echelon.sources)
-        if not _hold_modulo_a_prime(matrix.entries(np.array(echelon.sources)), echelon.pivots, relations):
+        if not _hold_modulo_a_prime(matrix, echelon, relations):
             return False
     # Each product converts the numerators anew, so a piece must be large enough to repay that.
     numerator_bits = numerators.size * largest_entry(numerators).bit_length()
@@ -55,12 +57,13 @@ def relations_hold(matrix: Matrix, echelon: Echelon, relations: Relations) -> bo
     return True
 
 
-def _hold_modulo_a_prime(rows: ExactArray, pivots: list[int], relations: Relations) -> bool:
+def _hold_modulo_a_prime(matrix: Matrix, echelon: Echelon, relations: Relations) -> bool:
     """A cheap second look at what lifting has proved, modulo a prime that it did not use."""
-    residues = rows.astype(object) % WORD_PRIME
-    product = exact_product(residues[:, pivots], relations.numerators.astype(object) % WORD_PRIME)
-    expected = residues[:, relations.dependent] * (relations.denominator % WORD_PRIME)
-    return not ((product - expected) % WORD_PRIME).any()
+    field = Field(_SECOND_PRIME)
+    rows = matrix.residues(field, np.array(echelon.sources))
+    product = field.product(rows[:, echelon.pivots], field.residues(relations.numerators))
+    expected = rows[:, relations.dependent] * (relations.denominator % field.prime)
+    return not field.reduce(product - expected).any()
 
 
 def _is_multiple(product: ExactArray, dependent: ExactArray, factor: int) -> bool:
