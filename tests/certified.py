@@ -10,7 +10,8 @@ import verify
 from verify.maths.packing import signs
 
 ON_A_CONE = [[1, 1, 0], [1, -1, 1], [1, 1, 2], [1, -1, -3], [1, 1, 5], [1, -1, 4]]
-MOSTLY_FLAT = [[1, 20, 0], [31, 7, 0], [5, 61, 0], [17, 3, 0], [4747, 5959, 8384]]
+MOSTLY_FLAT = [[1, 20, 0], [31, 7, 0], [5, 61, 0], [17, 3, 0], [474747, 595957, 838384]]
+ON_TWO_LINES = [[1, t, 70 * t + 3] for t in range(20, 30)] + [[t, 1, 90 * t - 1] for t in range(40, 50)]
 GENERIC = [[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 1], [1, 2, 5], [7, -3, 11]]
 PLANE = [[1, 0], [0, 1], [1, 1], [1, -2]]
 LINES = [[1, 0], [0, 1], [1, 1], [1, -1], [2, 1]]
@@ -21,6 +22,7 @@ EXAMPLES = {
     "a full rank": lambda: verify.kernel([[1, 2], [2, 4], ["1/2", 3], [1, 1]], order=2, certificate=True),
     "relations of columns": lambda: verify.kernel(ON_A_CONE, order=2, certificate=True),
     "relations of rows": lambda: verify.kernel(MOSTLY_FLAT, order=2, certificate=True),
+    "two lines": lambda: verify.kernel(ON_TWO_LINES, order=8, certificate=True),
     "a hyperplane": lambda: verify.kernel([[1, 2, 3], [3, 2, 5], [1, 0, 1], [0, 1, 1]], order=2, certificate=True),
     "a Gram matrix": lambda: verify.kernel([[1, 2, 3, 4], [0, 1, 0, 5]], order=2, certificate=True),
     "no direction": lambda: verify.kernel([[0, 0]], order=2, certificate=True),
