@@ -1,6 +1,7 @@
 """Fits that need no floats, so that no scale is too wide for them: those of rank one, and those of a linear solve."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice, product
 
 import numpy as np
@@ -9,7 +10,7 @@ from flint import fmpq, fmpq_mat
 from verify.exact.arrays import compact
 from verify.exact.rank import Stored, integer_kernel, prove_rank
 from verify.exact.rationals import cleared
-from verify.maths.fitting.rounding import fits, with_weights
+from verify.maths.fitting.rounding import fits
 from verify.maths.measurement.matrices import exact_monomials
 from verify.maths.recover.equations import Equations
 from verify.maths.tensors.indices import exponents
@@ -56,34 +57,35 @@ def rank_one_fits(equations: Equations) -> Iterator[Network]:
             yield found
 
 
-def by_linear_algebra(equations: Equations) -> Network | None:
-    """A tensor that fits, as a sum of powers; but not if the rows are independent, when any labels would fit."""
-    tensor = _solve_for_tensor(equations)
-    if tensor is None:
-        return None
-    dim = equations.dim
-    if equations.order == 2:
-        return diagonalise([[tensor.entry((i, j)) for j in range(dim)] for i in range(dim)], dim)
-    by_polarization = into_powers(tensor)
-    # The powers of the vectors α with |α| = ℓ are a basis of the tensors.
-    lattice = np.array(exponents(dim, equations.order))
-    on_lattice = with_weights(lattice, equations.vectors, equations.labels, equations.order)
-    if on_lattice is not None and len(on_lattice.terms) < len(by_polarization.terms):
-        return on_lattice
-    return by_polarization
+@dataclass(frozen=True)
+class LinearFit:
+    """A tensor that fits, as a sum of many powers. It is not *tested* if the rows are independent: any labels fit."""
+
+    network: Network
+    is_tested: bool
 
 
-def _solve_for_tensor(equations: Equations) -> Tensor | None:
-    """From a solution (c, λ) of Σ_α c_α·X_i^α = λ·Y_i with λ ≠ 0."""
+def by_linear_algebra(equations: Equations) -> LinearFit | None:
+    """From a solution (c, λ) of Σ_α c_α·X_i^α = λ·Y_i with λ ≠ 0. None if there is none, or only an arbitrary one."""
     labels, denominator = cleared(equations.labels)
     monomials = exact_monomials(equations.vectors, equations.order).astype(object)
     matrix = np.c_[monomials, np.array([-int(label) for label in labels], dtype=object)]
     kernel = integer_kernel(compact(matrix))
     rank = matrix.shape[1] - len(kernel)
     solution = next((row for row in kernel.tolist() if row[-1]), None)
-    if solution is None or rank == equations.count:
+    is_tested = rank < equations.count
+    if solution is None or (not is_tested and len(kernel) > 1):
         return None
     *numerators, multiplier = solution
     coefficients = [fmpq(numerator, multiplier) / denominator for numerator in numerators]
     polynomial = dict(zip(exponents(equations.dim, equations.order), coefficients))
-    return Tensor.from_polynomial(equations.dim, equations.order, polynomial)
+    return LinearFit(_as_powers(Tensor.from_polynomial(equations.dim, equations.order, polynomial)), is_tested)
+
+
+def _as_powers(tensor: Tensor) -> Network:
+    dim = tensor.dim
+    if tensor.order == 2:
+        squares = diagonalise([[tensor.entry((i, j)) for j in range(dim)] for i in range(dim)], dim)
+        if squares is not None:
+            return squares
+    return into_powers(tensor)

@@ -14,17 +14,18 @@ import numpy as np
 from verify.errors import OutOfTimeError
 from verify.maths.fitting.rounding import rational_network
 from verify.maths.fitting.small_terms import with_small_terms
-from verify.maths.recover import noisy
+from verify.maths.recover import least, noisy
 from verify.maths.recover.approximate import Approximation, Approximator
 from verify.maths.recover.data import Observations
 from verify.maths.recover.direct import by_linear_algebra, rank_one_fits
 from verify.maths.recover.equations import Equations
+from verify.maths.recover.essential import RealNetwork
 from verify.maths.recover.routes import Route, first_finding
 from verify.maths.recover.shortlist import Shortlist
 from verify.maths.tensors.symmetric import Network
 from verify.numeric import search
 from verify.numeric.descent import Fit, descend
-from verify.results import OUT_OF_TIME, Finding, Verdict
+from verify.results import OUT_OF_TIME, Document, Finding, Verdict
 from verify.values import scientific
 
 # Up to this many parameters a descent takes about a millisecond, and many are affordable.
@@ -37,7 +38,7 @@ _ROUNDS_AFTER_CLOSE_FIT = 3
 _ROUNDS_BEFORE_LEAST_SQUARES = 2
 _HOPS = 2
 # The linear solve is exact, and is tried for tensors of up to this many entries.
-_LINEAR_SOLVE_ENTRIES = 500
+_LINEAR_SOLVE_ENTRIES = least.MOST_ENTRIES
 # Long decimals are seldom exact, and make it slow.
 _LINEAR_SOLVE_ENTRIES_IF_LONG = 35
 # Wide fits: how many widths, and the restarts at each.
@@ -57,7 +58,8 @@ class Solver:
     """A search for a network of at most `most` terms, and what it has found so far.
 
     After `solve`, `exact` is a network that fits every row; failing that, `approximate` may be a near one. With a
-    `width`, an approximate network has just that many terms, and an exact one has no more.
+    `width`, an approximate network has just that many terms, and an exact one has no more. `real` is a narrower
+    network with the tensor of `exact`, if one was enclosed.
     """
 
     def __init__(self, observations: Observations, most: int | None, seed: int, width: int | None = None) -> None:
@@ -69,6 +71,8 @@ class Solver:
         self.shortlist = Shortlist(self.equations)
         self.approximator = Approximator(self.equations)
         self.exact: Network | None = None
+        self.real: RealNetwork | None = None
+        self.has_solved_linearly = False
         self.least_squares: Fit | None = None
         self.is_limited = (width or most) is not None
         # One term for each equation is always enough.
@@ -114,16 +118,40 @@ class Solver:
         return self.accept(rational_network(self.equations.problem, fit, readings))
 
     def accept(self, proposal: Network | None) -> Finding | None:
-        """The one place that proves an exact fit: a network in the equations' coordinates must give every label."""
-        if proposal is None or self.observations.rounded or len(proposal.terms) > self.most:
+        """A network in the equations' coordinates, or the narrowest that is found for its tensor."""
+        if proposal is None or self.observations.rounded:
             return None
-        network = self.equations.in_all_coordinates(proposal).normalised()
+        found = least.narrowest(proposal.normalised(), self.most, self.generator, only_isolated=False)
+        return self.accept_as_it_is(found)
+
+    def accept_as_it_is(self, found: least.Narrowest) -> Finding | None:
+        """The one place that proves an exact fit: the rational network must give every label."""
+        if found.width > self.most:
+            return None
+        network = self.equations.in_all_coordinates(found.rational).normalised()
         if not self.observations.fitted_by(network):
             return None
         self.exact = network
+        self.real = found.real
         sizes = f"at order {network.order} with N = {self.observations.design.samples:,}"
-        values = {"rank": len(network.terms), "approximate": False, "terms": network.to_json()}
-        return Finding(Verdict.PROVED, f"Every label is matched in exact arithmetic, {sizes}.", values=values)
+        if found.real is None:
+            values = {"rank": found.width, "approximate": False, "terms": network.to_json()}
+            return Finding(Verdict.PROVED, f"Every label is matched in exact arithmetic, {sizes}.", values=values)
+        scope = (
+            f"A real network of {found.width} terms matches every label exactly, {sizes}. It is enclosed, and shown "
+            f"rounded. The narrowest rational network found has {len(network.terms)} terms."
+        )
+        return Finding(Verdict.PROVED, scope, values=self._real_values(found.real, network))
+
+    def _real_values(self, real: RealNetwork, rational: Network) -> Document:
+        centre = self.equations.in_all_coordinates(real.centre)
+        return {
+            "rank": real.width,
+            "approximate": True,
+            "approximate_terms": centre.to_decimals(),
+            "enclosure": {"centre": centre.to_json(), "radius": real.radius},
+            "rational_terms": rational.to_json(),
+        }
 
     @cached_property
     def approximate(self) -> Approximation | None:
@@ -185,6 +213,11 @@ def _anneal(solver: Solver) -> Finding | None:
                 return finding
         rounds_left -= 1
         rounds_done += 1
+        # One annealing finds most teachers. For the others, it is quicker to decompose the tensor than to anneal again.
+        if solver.equations.count >= solver.equations.entries and _suits_linear_solve(solver):
+            finding = _linear_solve(solver)
+            if finding is not None:
+                return finding
         if solver.width is not None and rounds_done == _ROUNDS_BEFORE_LEAST_SQUARES:
             finding = _at_the_given_width(solver, solver.width)
             if finding is not None:
@@ -233,19 +266,23 @@ def _suits_linear_solve(solver: Solver) -> bool:
     is_long = solver.observations.has_long_decimals
     is_small = equations.entries <= (_LINEAR_SOLVE_ENTRIES_IF_LONG if is_long else _LINEAR_SOLVE_ENTRIES)
     has_exact_labels = not solver.observations.rounded
-    return _has_a_label(solver) and is_small and has_exact_labels and not _has_isolated_solution(solver)
-
-
-def _has_isolated_solution(solver: Solver) -> bool:
-    """Such a solution that is not rational is an irrational teacher, and is better than many rational terms."""
-    best = solver.shortlist.best
-    if best is None:
-        return False
-    return best.error < search.NEAR_ZERO and solver.equations.parameters(best.width) == best.unknowns
+    return _has_a_label(solver) and is_small and has_exact_labels and not solver.has_solved_linearly
 
 
 def _linear_solve(solver: Solver) -> Finding | None:
-    return solver.accept(by_linear_algebra(solver.equations))
+    """Solve for the tensor, and then decompose it."""
+    solver.has_solved_linearly = True
+    linear = by_linear_algebra(solver.equations)
+    if linear is None:
+        return None
+    if linear.is_tested:
+        return solver.accept(linear.network)
+    # Any labels would fit, so only a decomposition that few tensors have is an answer.
+    if solver.observations.tolerance_in_use or solver.equations.order <= 2:
+        return None
+    found = least.narrowest(linear.network, solver.most, solver.generator, only_isolated=True)
+    is_special = solver.equations.parameters(found.width - 1) < solver.equations.entries
+    return solver.accept_as_it_is(found) if is_special else None
 
 
 def _has_an_accepted_fit(solver: Solver) -> bool:

@@ -1,0 +1,135 @@
+"""A tensor in the fewest variables that it needs, and in the coordinates in which floats find its terms most easily."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from flint import fmpq, fmpq_mat
+
+from verify.exact.arrays import ExactArray, compact, primitive_rows, to_integers
+from verify.exact.rationals import cleared, rational
+from verify.maths.fitting.existence import Enclosure
+from verify.maths.fitting.problem import Problem, scaled_floats
+from verify.maths.fitting.rounding import labels_of, with_weights
+from verify.maths.tensors.symmetric import Network, Term
+from verify.numeric import forms
+from verify.numeric.arrays import FloatArray
+
+# The balancing matrix is rounded to this many bits of its least singular value.
+_BALANCING_BITS = 8
+_ROW_BITS = 7
+
+
+def mapped(network: Network, matrix: fmpq_mat) -> Network:
+    """With v·matrix in place of each vector v."""
+    images = fmpq_mat([list(term.vector) for term in network.terms]) * matrix
+    terms = tuple(Term(term.weight, image) for term, image in zip(network.terms, images.tolist()))
+    return Network(matrix.ncols(), network.order, terms)
+
+
+def _entries(network: Network) -> ExactArray:
+    """Of the tensor of a network with integer vectors, up to a factor, in the order of `forms.monomials`."""
+    weights, _ = cleared([rational(term.weight) for term in network.terms])
+    vectors = np.array([[int(entry) for entry in term.vector] for term in network.terms], dtype=object)
+    table = vectors[:, :, None] ** np.arange(network.order + 1).astype(object)
+    powers = table[:, np.arange(network.dim), forms.monomials(network.dim, network.order)].prod(axis=2)
+    return np.asarray(np.array([int(weight) for weight in weights], dtype=object) @ powers)
+
+
+def _in_floats(network: Network) -> forms.Form:
+    entries = scaled_floats([(entry, 1) for entry in _entries(network).tolist()])
+    return forms.Form(network.dim, network.order, entries.floats)
+
+
+@dataclass(frozen=True)
+class RealNetwork:
+    """A real network with the tensor of a wider rational one, whose vectors span the rows of the echelon `basis`.
+
+    The enclosure is in the coordinates of that basis.
+    """
+
+    enclosure: Enclosure
+    basis: fmpq_mat
+
+    @property
+    def width(self) -> int:
+        return len(self.enclosure.centre.terms)
+
+    @property
+    def centre(self) -> Network:
+        return mapped(self.enclosure.centre, self.basis)
+
+    @property
+    def radius(self) -> fmpq:
+        """No entry of a vector is further than this from the centre's."""
+        return self.enclosure.radius * max(sum(map(abs, column)) for column in self.basis.transpose().tolist())
+
+
+class Essential:
+    """The tensor of a network, which is not zero, as `network` in the coordinates of the rows of `basis`.
+
+    Those span its first flattening, and so the vectors of its shortest decompositions.
+    """
+
+    def __init__(self, network: Network, generator: np.random.Generator) -> None:
+        self.order = network.order
+        self._generator = generator
+        flattening = _entries(network)[forms.products(network.dim, network.order - 1, 1)]
+        echelon, self.dim = fmpq_mat(flattening.tolist()).rref()
+        rows = echelon.tolist()[: self.dim]
+        self.basis = fmpq_mat(rows)
+        pivots = [next(k for k, entry in enumerate(row) if entry) for row in rows]
+        terms = tuple(Term(weight, [vector[k] for k in pivots]) for weight, vector in network.terms)
+        self.network = Network(self.dim, self.order, terms).normalised()
+        # Forms of degree ℓ that agree at every α with |α| = ℓ are equal.
+        self.lattice = forms.monomials(self.dim, self.order)
+
+    @cached_property
+    def on_lattice(self) -> Problem:
+        return Problem(self.lattice, labels_of(self.network, self.lattice), self.order)
+
+    def along(self, directions: list[list[int]]) -> Network | None:
+        """The tensor as a sum of powers of these vectors, if it is one."""
+        rows = primitive_rows(np.array(directions, dtype=object))
+        return with_weights(rows, self.lattice, self.on_lattice.labels, self.order)
+
+    @cached_property
+    def balancing(self) -> fmpq_mat:
+        """A vector v of `network` is v·balancing in the balanced coordinates."""
+        matrix = forms.balancing(_in_floats(self.network), self._generator)
+        least = np.linalg.svd(matrix, compute_uv=False)[-1]
+        rounded = fmpq_mat(to_integers(matrix / least, _BALANCING_BITS).tolist())
+        return rounded if rounded.det() else fmpq_mat(np.identity(self.dim, dtype=int).tolist())
+
+    @cached_property
+    def unbalancing(self) -> fmpq_mat:
+        return self.balancing.inv()
+
+    def unbalanced(self, vectors: forms.Numbers) -> forms.Numbers:
+        """Balanced vectors in the coordinates of `network`, up to a factor."""
+        return np.asarray(vectors @ _floats_of(self.unbalancing))
+
+    def balanced(self, vectors: ExactArray) -> FloatArray:
+        return np.asarray(vectors @ _floats_of(self.balancing))
+
+    @cached_property
+    def _balanced_network(self) -> Network:
+        return mapped(self.network, self.balancing).normalised()
+
+    @cached_property
+    def form(self) -> forms.Form:
+        """In the balanced coordinates."""
+        return _in_floats(self._balanced_network)
+
+    @cached_property
+    def balanced_problem(self) -> Problem:
+        """On random rows, which favour no direction as the lattice does."""
+        rows = compact(to_integers(self._generator.normal(size=(2 * len(self.lattice), self.dim)), _ROW_BITS))
+        rows = rows[rows.any(axis=1)]
+        return Problem(rows, labels_of(self._balanced_network, rows), self.order)
+
+
+def _floats_of(matrix: fmpq_mat) -> FloatArray:
+    """Up to a factor."""
+    entries = scaled_floats([(int(entry.p), int(entry.q)) for entry in matrix.entries()])
+    return entries.floats.reshape(matrix.nrows(), matrix.ncols())

@@ -1,0 +1,217 @@
+"""The same tensor with fewer terms: rational ones where they are found, and else real ones in an enclosure.
+
+Widths are tried upwards from the bound that the flattenings give, so a tensor that meets the bound costs no search.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from flint import fmpq_mat
+
+from verify import costs
+from verify.errors import OutOfTimeError
+from verify.exact.arrays import to_integers
+from verify.maths.fitting.existence import enclose
+from verify.maths.fitting.rounding import rational_network, short_direction
+from verify.maths.recover.essential import Essential, RealNetwork, mapped
+from verify.maths.tensors.dimensions import rank_dimension
+from verify.maths.tensors.indices import entry_count
+from verify.maths.tensors.symmetric import Network
+from verify.numeric import apolarity, waring
+from verify.numeric.arrays import FloatArray
+from verify.numeric.forms import Numbers
+from verify.numeric.search import NEAR_ZERO
+
+MOST_ENTRIES = 500
+_MOST_ENCLOSED_ENTRIES = 130
+# Each kind of descent gets this many starts at a width, or what this work pays for. A longer time limit buys more.
+_RESTARTS = 40
+_WORK_A_WIDTH = 0.5 * costs.STEPS_A_SECOND
+_USUAL_ALLOWANCE = 60 * costs.STEPS_A_SECOND
+# Only special tensors need this many more terms than a general one.
+_EXTRA_WIDTHS = 3
+# After this many complex solutions that prove nothing, more are unlikely to be new.
+_SOLUTIONS = 12
+_PINNED_ENTRY = 2
+# A direction is read to this many bits, of the mantissa's, without being refined.
+_READ_BITS = 26
+_MANTISSA = 52
+# Seven cubes in five variables, as (d, ℓ, r). Their curve holds this many independent cubes.
+_ON_A_CURVE = (5, 3, 7)
+_CUBES_ON_THE_CURVE = 13
+
+
+@dataclass(frozen=True)
+class Narrowest:
+    """`real` is there only if it has fewer terms than `rational`."""
+
+    rational: Network
+    real: RealNetwork | None = None
+
+    @property
+    def width(self) -> int:
+        return len(self.rational.terms) if self.real is None else self.real.width
+
+
+def narrowest(network: Network, most: int, generator: np.random.Generator, *, only_isolated: bool) -> Narrowest:
+    """The narrowest found for this network's tensor. Widths above `most` are not searched.
+
+    `only_isolated` leaves out what every tensor has: real terms, and families with a free vector.
+    """
+    if not _may_have_fewer_terms(network):
+        return Narrowest(network)
+    tensor = Essential(network, generator)
+    rational = tensor.network
+    real = None
+    try:
+        on_lattice = tensor.along(tensor.lattice.tolist())
+        if on_lattice is not None and len(on_lattice.terms) < len(rational.terms):
+            rational = on_lattice
+        found = _Search(tensor, generator, only_isolated).up_to(min(most, len(rational.terms) - 1))
+    except OutOfTimeError:
+        found = None
+    if isinstance(found, Network):
+        rational = found
+    else:
+        real = found
+    return Narrowest(mapped(rational, tensor.basis).normalised(), real)
+
+
+def _may_have_fewer_terms(network: Network) -> bool:
+    """Powers of independent vectors have a flattening of their own rank, and so have two powers."""
+    width = len(network.terms)
+    if network.order <= 2 or width <= 2 or entry_count(network.dim, network.order) > MOST_ENTRIES:
+        return False
+    return bool(fmpq_mat([list(term.vector) for term in network.terms]).rank() < width)
+
+
+def _short_directions(directions: FloatArray) -> list[list[int]]:
+    """The short integer vectors that some of these are parallel to."""
+    read = [short_direction(row, _READ_BITS) for row in to_integers(directions, _MANTISSA).tolist()]
+    return [direction for direction in read if direction is not None]
+
+
+class _Search:
+    def __init__(self, tensor: Essential, generator: np.random.Generator, only_isolated: bool) -> None:
+        self._tensor = tensor
+        self._generator = generator
+        self._only_isolated = only_isolated
+        self._entries = len(tensor.lattice)
+
+    def up_to(self, most: int) -> Network | RealNetwork | None:
+        tensor = self._tensor
+        if most < tensor.dim:
+            return None
+        flattenings = apolarity.flattenings(tensor.form)
+        least = max(flattening.width for flattening in flattenings)
+        for width in range(max(least, tensor.dim), most + 1):
+            has_free_vector = self._free_vectors(width) > 0
+            if (has_free_vector and self._only_isolated) or self._fills_the_space(width - _EXTRA_WIDTHS - 1):
+                break
+            tight = [flattening for flattening in flattenings if flattening.width == width]
+            found = self._in_a_family(width) if has_free_vector else self._among_few(width, tight)
+            if found is not None:
+                return found
+        return None
+
+    def _fills_the_space(self, width: int) -> bool:
+        return width > 0 and rank_dimension(self._tensor.dim, self._tensor.order, width) == self._entries
+
+    def _free_vectors(self, width: int) -> int:
+        """How many directions can be chosen at will in a decomposition of this width."""
+        if not self._fills_the_space(width):
+            return 0
+        dim = self._tensor.dim
+        return min((width * dim - self._entries) // (dim - 1), width - 1)
+
+    def _restarts(self, width: int) -> range:
+        allowance = costs.allowance()
+        effort = max(allowance / _USUAL_ALLOWANCE, 1) if math.isfinite(allowance) else 1
+        affordable = _WORK_A_WIDTH / waring.descent_work(self._tensor.form, width)
+        return range(math.ceil(effort * min(_RESTARTS, affordable)))
+
+    def _complex_solutions(self, width: int, tight: list[apolarity.Flattening]) -> Iterator[Numbers]:
+        for flattening in tight:
+            zeros = apolarity.common_zeros(flattening, self._tensor.dim, self._generator)
+            if zeros is not None:
+                yield zeros
+        for _ in self._restarts(width):
+            solution = waring.complex_solution(self._tensor.form, width, self._generator)
+            if solution is not None:
+                yield solution
+
+    def _among_few(self, width: int, tight: list[apolarity.Flattening]) -> Network | RealNetwork | None:
+        """Where a tensor has few decompositions of this width, one over the complex numbers may well be real."""
+        tensor = self._tensor
+        real = None
+        is_on_a_curve = (tensor.dim, tensor.order, width) == _ON_A_CURVE
+        for count, solution in enumerate(self._complex_solutions(width, tight), 1):
+            found = self._on_the_curve(solution) if is_on_a_curve and count <= 2 else None
+            directions = waring.real_directions(solution)
+            if found is None and len(directions) == width:
+                found = self._rational(directions)
+                if found is None and real is None:
+                    real = self._enclosed(directions)
+            if found is not None:
+                return found
+            if count == _SOLUTIONS:
+                return real or self._real(width)
+        return real
+
+    def _in_a_family(self, width: int) -> Network | RealNetwork | None:
+        """Fix the free vectors at small integers, in the hope that the others are then rational."""
+        tensor = self._tensor
+        free = self._free_vectors(width)
+        for attempt in self._restarts(width):
+            largest = 1 + attempt % _PINNED_ENTRY
+            pinned = self._generator.integers(-largest, largest + 1, (free, tensor.dim))
+            pinned[~pinned.any(axis=1)] = 1
+            solution = waring.real_solution(tensor.form, width - free, tensor.balanced(pinned), self._generator)
+            if solution is None:
+                continue
+            others = _short_directions(waring.real_directions(tensor.unbalanced(solution)))
+            found = tensor.along([*pinned.tolist(), *others]) if len(others) == len(solution) else None
+            if found is not None:
+                return found
+        return self._real(width)
+
+    def _real(self, width: int) -> Network | RealNetwork | None:
+        tensor = self._tensor
+        if not self._can_enclose(width):
+            return None
+        for _ in self._restarts(width):
+            solution = waring.real_solution(tensor.form, width, np.zeros((0, tensor.dim)), self._generator)
+            real = None if solution is None else self._enclosed(solution.real)
+            if real is not None:
+                return real
+        return None
+
+    def _on_the_curve(self, solution: Numbers) -> Network | None:
+        points = np.vstack(list(apolarity.on_normal_curve(self._tensor.unbalanced(solution))))
+        directions = {tuple(direction) for direction in _short_directions(waring.real_directions(points))}
+        shortest = sorted(directions, key=lambda direction: (max(map(abs, direction)), direction))
+        found = self._tensor.along(list(map(list, shortest[:_CUBES_ON_THE_CURVE]))) if shortest else None
+        return found if found is not None and len(found.terms) <= len(solution) else None
+
+    def _rational(self, directions: FloatArray) -> Network | None:
+        """From balanced directions."""
+        tensor = self._tensor
+        fit = tensor.balanced_problem.fit_along(directions)
+        found = rational_network(tensor.balanced_problem, fit) if fit.error < NEAR_ZERO else None
+        if found is None:
+            return None
+        return tensor.along([list(term.vector) for term in mapped(found, tensor.unbalancing).normalised().terms])
+
+    def _can_enclose(self, width: int) -> bool:
+        return self._fills_the_space(width) and self._entries <= _MOST_ENCLOSED_ENTRIES and not self._only_isolated
+
+    def _enclosed(self, directions: FloatArray) -> RealNetwork | None:
+        """From balanced directions."""
+        tensor = self._tensor
+        if not self._can_enclose(len(directions)):
+            return None
+        fit = tensor.on_lattice.fit_along(tensor.unbalanced(directions).real)
+        enclosure = enclose(tensor.on_lattice, fit) if fit.error < NEAR_ZERO else None
+        return None if enclosure is None else RealNetwork(enclosure, tensor.basis)
