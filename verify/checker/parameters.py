@@ -30,8 +30,14 @@ def powers(left: list[Vector], right: list[Vector], dim: int, exponent: int, pri
     return [[pow(inner, exponent, prime) for inner in row] for row in as_rows(first * second.transpose())]
 
 
-def require_more_rows(evidence: Json, vectors: list[Vector], width: int, order: int) -> int:
-    """The measurement matrix has a rank above the number of parameters that the rows can see, which is returned.
+def span(vectors: list[Vector]) -> int:
+    """The dimension of their span. The Gram matrix of the columns has the same rank, and is small if they are many."""
+    matrix = fmpz_mat([list(vector) for vector in vectors])
+    return (matrix.transpose() * matrix if matrix.nrows() > matrix.ncols() else matrix).rank()
+
+
+def independent_rows(evidence: Json, vectors: list[Vector], order: int) -> tuple[list[Vector], int]:
+    """The rows that the evidence lists, and a lower bound on the rank of their measurement matrix.
 
     The matrix ⟨X_i, z_j⟩^ℓ is the measurement matrix times another, so its rank is no higher.
     """
@@ -40,9 +46,14 @@ def require_more_rows(evidence: Json, vectors: list[Vector], width: int, order: 
     dim = len(vectors[0])
     chosen = [vectors[row] for row in designs.positions(rows, len(vectors))]
     probes = listing(probes, lambda probe: listing(probe, lambda entry: count(entry, 0, limits.PRIME), dim))
-    span = fmpz_mat([list(vector) for vector in vectors]).rank()
-    parameters = parameter_count(span, order, width)
-    rank = from_rows(powers(chosen, probes, dim, order, prime), len(probes), prime).rank()
+    return chosen, from_rows(powers(chosen, probes, dim, order, prime), len(probes), prime).rank()
+
+
+def require_more_rows(evidence: Json, vectors: list[Vector], width: int, order: int) -> int:
+    """The measurement matrix has a rank above the number of parameters that the rows can see, which is returned."""
+    chosen, rank = independent_rows(evidence, vectors, order)
+    dim = len(vectors[0])
+    parameters = parameter_count(dim if span(chosen) == dim else span(vectors), order, width)
     require(rank > parameters, f"only {rank} rows are shown to be independent, for {parameters} parameters")
     return parameters
 

@@ -9,7 +9,7 @@ from operator import mul
 
 from flint import fmpq
 
-from . import designs, flattenings, limits, networks, parameters
+from . import bounds, designs, flattenings, limits, networks, parameters
 from .fields import Established, Json, brief, listing, rational, record, require, routed
 from .networks import Network
 
@@ -59,6 +59,10 @@ def minimal(data: Data, network: Network, given: Json) -> str:
     require(len(network) > 0, "no rank is below 0")
     if route == "support_minors":
         require(data.solution_count(len(network) - 1, evidence) == 0, "solutions of a lower rank remain")
+        return "proved"
+    if route == "lower_bound":
+        least = bounds.lower_bound(evidence, data.cleared, network, data.order)
+        require(least >= len(network), f"the rank is only shown to be at least {least}")
         return "proved"
     require(route == "enclosure", "the route is unknown")
     # Forms of degree ℓ that agree at every α with |α| = ℓ are equal.

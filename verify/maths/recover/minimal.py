@@ -2,14 +2,19 @@
 
 import numpy as np
 
+from verify import costs
 from verify.maths.fitting.existence import enclose
 from verify.maths.fitting.problem import Problem
 from verify.maths.fitting.rounding import labels_of
+from verify.maths.recover.lower_bound import bound_work, lower_bound
 from verify.maths.recover.question import Question, by_support_minors, may_afford_minors, proved, refuted_by_enclosure
 from verify.maths.recover.routes import Route
 from verify.maths.recover.solver import SMALL_FIT
 from verify.maths.tensors.indices import entry_count, exponents
 from verify.results import Finding
+
+# A lower bound nearly always settles the claim where it applies, so it gets this much work at least.
+_BOUND_WORK = 0.5 * costs.STEPS_A_SECOND
 
 
 def _has_at_most_one_term(question: Question) -> bool:
@@ -20,6 +25,27 @@ def _trivial(question: Question) -> Finding:
     if question.width == 0:
         return proved("No rank is below 0.", {"route": "trivial"})
     return proved("The labels are not all zero, so rank 0 does not fit.", {"route": "trivial"})
+
+
+def _has_a_row_for_each_entry(question: Question) -> bool:
+    equations = question.solver.equations
+    return equations.count >= equations.entries
+
+
+def _lower_bound(question: Question) -> Finding | None:
+    equations = question.solver.equations
+    work = bound_work(equations)
+    if work > max(question.budget, _BOUND_WORK):
+        question.leave_undone(work)
+        return None
+    bound = lower_bound(equations, question.network)
+    if bound is None:
+        return None
+    if bound.rank < question.width:
+        question.least_rank = bound.rank
+        return None
+    scope = f"The rows determine the tensor on their span. Its real rank is at least {bound.rank}, by {bound.reason}."
+    return proved(scope, bound.evidence)
 
 
 def _support_minors(question: Question) -> Finding | None:
@@ -55,6 +81,7 @@ def _fewer_powers(question: Question) -> Finding | None:
 
 ROUTES: tuple[Route[Question], ...] = (
     Route("trivial", applies=_has_at_most_one_term, attempt=_trivial),
+    Route("lower_bound", applies=_has_a_row_for_each_entry, attempt=_lower_bound),
     Route("support_minors", applies=may_afford_minors, attempt=_support_minors),
     Route("fewer_powers", applies=_floats_found_fewer_terms, attempt=_fewer_powers),
 )

@@ -72,6 +72,12 @@ def _undecided(question: Question, rival_rank: int) -> Finding:
     if question.needs_more_time:
         scope = "The next step towards a proof needs more work than the time limit allows."
         return Finding(Verdict.UNDECIDED, scope, cause=Cause.TIMEOUT)
+    if question.least_rank is not None:
+        scope = (
+            f"The rows determine the tensor, so more of them would not help. Its real rank is at least "
+            f"{question.least_rank} and at most {question.width}, and no bound in reach closes the gap."
+        )
+        return Finding(Verdict.UNDECIDED, scope, cause=Cause.OUT_OF_REACH, route="lower_bound")
     equations = question.solver.equations
     may_determine_any_tensor = equations.count >= entry_count(equations.dim, equations.order)
     if equations.spare(rival_rank) <= 0 and not may_determine_any_tensor:

@@ -31,6 +31,8 @@ class Question:
     # What the routes have learnt: support minors were tried in vain; a longer time limit would pay for more.
     minors_failed: bool = False
     needs_more_time: bool = False
+    # A proved lower bound that falls short of the width. There is one only if the rows determine the tensor.
+    least_rank: int | None = None
 
     @property
     def width(self) -> int:
