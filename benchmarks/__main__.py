@@ -14,6 +14,7 @@ SUITES = (
     "identify",
     "recover",
     "recover_floats",
+    "checking",
     "rounding",
     "costs",
 )

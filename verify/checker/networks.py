@@ -1,13 +1,14 @@
 """Networks x ↦ Σ weight·⟨vector, x⟩^ℓ: exact ones, and ones that are only known to lie in a small box."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from math import lcm
 from operator import mul
 from typing import NamedTuple
 
-from flint import arb, arb_mat, ctx, fmpq
+from flint import arb, arb_mat, ctx, fmpq, fmpz, fmpz_mat
 
 from . import limits
-from .designs import positions
+from .designs import Vector, cleared, positions
 from .fields import Json, listing, rational, record, require
 
 
@@ -21,6 +22,7 @@ Point = Sequence[int | fmpq]
 Labels = Sequence[int | fmpq]
 
 PRECISION = 400  # the bits of a ball's midpoint
+BLOCK_ROWS = 1_000  # evaluated at a time
 
 
 def read_network(value: Json, dim: int, most: int) -> Network:
@@ -31,6 +33,21 @@ def read_network(value: Json, dim: int, most: int) -> Network:
 
 def evaluate(network: Network, x: Point, order: int) -> fmpq:
     return sum((weight * sum(map(mul, vector, x)) ** order for weight, vector in network), fmpq(0))
+
+
+def outputs(network: Network, rows: list[Vector], order: int) -> Iterator[fmpq]:
+    """`evaluate` on many integer rows: in integers, over one denominator."""
+    vectors = [cleared(term.vector) for term in network]
+    weights = [term.weight / scale**order for term, (_, scale) in zip(network, vectors)]
+    denominator = lcm(*(int(weight.q) for weight in weights))
+    numerators = [(weight * denominator).p for weight in weights]
+    matrix = fmpz_mat(len(network), len(rows[0]), [entry for integers, _ in vectors for entry in integers])
+    for start in range(0, len(rows), BLOCK_ROWS):
+        block = fmpz_mat([list(row) for row in rows[start : start + BLOCK_ROWS]])
+        totals = [fmpz(0)] * block.nrows()
+        for numerator, inner in zip(numerators, (matrix * block.transpose()).tolist()):
+            totals = [total + numerator * z**order for total, z in zip(totals, inner)]
+        yield from (fmpq(total, denominator) for total in totals)
 
 
 def differ(first: Network, second: Network, order: int) -> bool:

@@ -5,44 +5,72 @@ minimal. Two different fits of rank at most k would leave two independent soluti
 proofs/recover.md has the argument.
 """
 
+from functools import cached_property
+from math import comb
 from operator import mul
 
 from flint import fmpq
 
-from . import bounds, designs, flattenings, limits, networks, parameters
-from .fields import Established, Json, brief, listing, rational, record, require, routed
+from . import bounds, designs, flattenings, limits, networks, parameters, tables
+from .fields import Established, Json, RejectedError, brief, listing, rational, record, require, routed
 from .networks import Network
+
+SAMPLE_ROWS_AN_UNKNOWN = 2
 
 
 class Data:
-    """The rows and labels, scaled together so that all are integers."""
+    """`cleared` has each row times the least integer that makes it integral, and `factors` that integer's power ℓ."""
 
     def __init__(self, instance: Json) -> None:
         rows, labels, order = record(instance, "rows", "labels", "order")
-        rows = designs.read_rows(rows)
+        self.cleared, scales = tables.read_cleared_rows(rows)
         self.order = designs.read_order(order)
-        self.dim = len(rows[0])
-        self.vectors: list[designs.Vector] = []
-        self.labels: list[int] = []
-        self.given = list(zip(rows, listing(labels, rational, len(rows))))
-        self.cleared = [designs.cleared(row)[0] for row in rows]
-        for row, label in self.given:
-            integers, scale = designs.cleared(row)
-            label *= scale**self.order
-            self.vectors.append([entry * int(label.q) for entry in integers])
-            self.labels.append(int(label * label.q**self.order))
+        self.dim = len(self.cleared[0])
+        self.factors = [scale**self.order for scale in scales]
+        self.given_labels = tables.read_rationals(labels, len(scales))
+
+    @cached_property
+    def _cleared_labels(self) -> list[fmpq]:
+        return list(map(mul, self.given_labels, self.factors))
+
+    @cached_property
+    def vectors(self) -> list[designs.Vector]:
+        """The rows, scaled further so that their `labels` are integers too."""
+        denominators = (int(label.q) for label in self._cleared_labels)
+        return [x if q == 1 else [entry * q for entry in x] for x, q in zip(self.cleared, denominators)]
+
+    @cached_property
+    def labels(self) -> list[int]:
+        return [int(label.p * label.q ** (self.order - 1)) for label in self._cleared_labels]
 
     def require_fit(self, network: Network) -> None:
-        for number, (x, label) in enumerate(zip(self.vectors, self.labels), 1):
-            require(networks.evaluate(network, x, self.order) == label, f"a network misses the label of row {number}")
+        outputs = networks.outputs(network, self.cleared, self.order)
+        for number, (output, label) in enumerate(zip(outputs, self._cleared_labels), 1):
+            if output != label:
+                raise RejectedError(f"a network misses the label of row {number}")
 
     def require_fit_within(self, network: Network, tolerance: fmpq) -> None:
         """The tolerance is a share of the largest label. Below 1, the zero tensor fits only labels that are all 0."""
         require(0 < tolerance < 1, "the tolerance is not between 0 and 1")
-        allowed = tolerance * max(abs(label) for _, label in self.given)
-        for number, (x, label) in enumerate(self.given, 1):
-            error = abs(networks.evaluate(network, x, self.order) - label)
-            require(error <= allowed, f"the network misses the label of row {number} by more than the tolerance")
+        allowed = tolerance * max(map(abs, self.given_labels))
+        outputs = networks.outputs(network, self.cleared, self.order)
+        for number, (output, factor, label) in enumerate(zip(outputs, self.factors, self.given_labels), 1):
+            if abs(output / factor - label) > allowed:
+                raise RejectedError(f"the network misses the label of row {number} by more than the tolerance")
+
+    def has_one_linear_solution(self, prime: int) -> bool:
+        """The network gives one solution, and more rows only remove others. So a sample of a tall table may do."""
+        unknowns = comb(self.dim + self.order - 1, self.order) + 1
+        step = (
+            len(self.cleared) // (SAMPLE_ROWS_AN_UNKNOWN * unknowns) | 1
+        )  # odd, to miss the period of a grid of signs
+        while True:
+            _, size = flattenings.linear_solutions(
+                self.vectors[::step], self.labels[::step], self.dim, self.order, prime
+            )
+            if size == 1 or step == 1:
+                return size == 1
+            step = step // 4 | 1
 
     def solution_count(self, rank: int, plan: Json) -> int:
         return flattenings.solution_count(self.vectors, self.labels, self.dim, self.order, rank, plan)
@@ -53,7 +81,7 @@ def minimal(data: Data, network: Network, given: Json) -> str:
     route, evidence = routed(given)
     if route == "trivial":
         record(evidence)
-        least_possible = 1 if any(data.labels) else 0
+        least_possible = 1 if any(data.given_labels) else 0
         require(len(network) <= least_possible, "the rank is not trivially minimal")
         return "proved"
     require(len(network) > 0, "no rank is below 0")
@@ -80,8 +108,7 @@ def unique(data: Data, network: Network, given: Json) -> str:
         require(not network, "only rank 0 is trivially unique")
     elif route == "linear":
         prime = designs.read_prime(*record(evidence, "prime"))
-        _, size = flattenings.linear_solutions(data.vectors, data.labels, data.dim, data.order, prime)
-        require(size == 1, "the linear equations have more solutions")
+        require(data.has_one_linear_solution(prime), "the linear equations have more solutions")
     elif route == "support_minors":
         require(data.solution_count(len(network), evidence) == 1, "more solutions remain")
     elif route == "network":
@@ -165,7 +192,7 @@ def check(instance: Json, claim: Json, evidence: Json) -> Established:
     found_isolated = "undecided" if for_isolated is None else isolated(data, network, for_isolated, found_unique)
     require(claimed_isolated == found_isolated, f"the evidence leaves isolated {found_isolated}")
 
-    sentence = f"At order {data.order}, the listed network of width {width} fits all {len(data.labels)} rows {how}."
+    sentence = f"At order {data.order}, the listed network of width {width} fits all {len(data.cleared)} rows {how}."
     sentence += in_words(found_minimal, f"real tensor of rank below {width} {fits}")
     sentence += in_words(found_unique, f"other real tensor of rank at most {width} {fits}")
     sentence += in_words(found_isolated, f"network of width {width} near it is another tensor with the same outputs")

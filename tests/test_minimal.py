@@ -1,0 +1,219 @@
+"""Lower bounds on the real rank: they meet published ranks, never exceed a known sum, and cannot be forged."""
+
+import random
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+import pytest
+import sympy
+from flint import fmpq, fmpq_poly
+from test_certificates import accepts
+from test_forgeries import PRIME, recovering, term
+
+import verify
+from verify import checker
+from verify.checker import bounds, designs, networks, tables
+from verify.exact.cells import Cells
+from verify.maths.measurement.designs import Design
+from verify.maths.recover import form_bounds
+from verify.maths.recover.data import Observations
+from verify.maths.recover.equations import Equations
+from verify.maths.recover.lower_bound import lower_bound
+from verify.maths.tensors.indices import entry_count, exponents
+from verify.maths.tensors.polarization import into_powers
+from verify.maths.tensors.symmetric import Tensor, network, random_network
+from verify.values import plain
+
+# Real ranks. Binary monomials: Boij, Carlini and Geramita. Monomials with an exponent 1: Carlini, Kummer, Oneto and
+# Ventura. Binary forms with only real roots: Reznick. Ternary cubics: Banchi. Powers of x² + y²: Reznick.
+CLASSICAL = {
+    "x*y": 2,
+    "x*y + z*w": 4,
+    "x**2 + y**2 - z**2": 3,
+    "x**2*y": 3,
+    "x**3 + y**3": 2,
+    "x**3 - 3*x*y**2": 3,
+    "x**3*y": 4,
+    "x**2*y**2": 4,
+    "x**4 + y**4": 2,
+    "(x**2 + y**2)**2": 3,
+    "x**4 - 6*x**2*y**2 + y**4": 4,
+    "x**4*y": 5,
+    "x**3*y**2": 5,
+    "x*y*(x - y)*(x + y)*(x + 2*y)": 5,
+    "x**5*y": 6,
+    "x**3*y**3": 6,
+    "(x**2 + y**2)**3": 4,
+    "x*y*z": 4,
+    "x**3 + y**3 + z**3": 3,
+    "x**3 + y**3 + z**3 + 6*x*y*z": 4,
+    "x**3 + y**2*z": 4,
+    "x**3 - 3*x*y**2 + z**3": 4,
+    "x**2*y*z": 6,
+    "x**3*y*z": 8,
+    "x*y*z*w": 8,
+    "(x**2 + y**2 + z**2)**2": 6,
+    # In more variables than they need.
+    "(x + z)**2*(y - w)": 3,
+    "(x + w)*(y - 2*w)*(z + x)": 4,
+    "(x + y + z)**2*(y - z)**2": 4,
+}
+
+
+def tensor_of(formula):
+    form = sympy.Poly(formula)
+    coefficients = {alpha: int(value) for alpha, value in form.terms()}
+    return Tensor.from_polynomial(len(form.gens), form.total_degree(), coefficients)
+
+
+def rows_for(dim, order):
+    return np.random.default_rng(dim).integers(-9, 10, (2 * entry_count(dim, order) + 6, dim)).tolist()
+
+
+def bound_on(known, rows):
+    observations = Observations(Design(Cells(np.array(rows)), {}), [fmpq(known(x)) for x in rows], known.order)
+    return lower_bound(Equations(observations, np.random.default_rng(0)), known, enough=10**6)
+
+
+def as_checked(known):
+    return networks.read_network(plain(known.to_json()), known.dim, 10**6)
+
+
+@pytest.mark.parametrize(("formula", "rank"), CLASSICAL.items())
+def test_the_bound_is_the_published_rank_and_the_checker_agrees(formula, rank):
+    wide = into_powers(tensor_of(formula))
+    rows = rows_for(wide.dim, wide.order)
+    bound = bound_on(wide, rows)
+    evidence = {key: value for key, value in plain(bound.evidence).items() if key != "route"}
+    assert bound.rank == rank == bounds.lower_bound(evidence, rows, as_checked(wide), wide.order)
+
+
+@pytest.mark.parametrize("formula", ["x**2*y", "x*y*z", "x**2*y**2", "(x + z)**2*(y - w)"])
+def test_minimal_is_proved_by_default_with_a_certificate(formula):
+    tensor = tensor_of(formula)
+    rows = [[*x, int(tensor.measure(x))] for x in rows_for(tensor.dim, tensor.order)]
+    result = verify.recover(rows, order=tensor.order, certificate=True)
+    assert (result.values["rank"], result.claim("minimal").verdict) == (CLASSICAL[formula], "proved")
+    assert f"No real tensor of rank below {CLASSICAL[formula]} fits" in checker.check(result.certificate).sentence
+
+
+@pytest.mark.parametrize(("dim", "order"), [(2, 3), (2, 4), (2, 5), (2, 8), (3, 3), (3, 4), (3, 5), (4, 3), (5, 3)])
+def test_no_bound_exceeds_a_known_sum_and_the_checker_agrees_on_each(dim, order):
+    generator = random.Random(dim * order)
+    axes = np.eye(dim, dtype=int).tolist()
+    for width, size in product(range(1, 9), (1, 2, 6)):
+        vectors = [[generator.randint(-size, size) for _ in range(dim)] for _ in range(width)]
+        known = network(order, [(generator.choice([-2, -1, 1, 1]), vector) for vector in vectors]).normalised()
+        if not known.tensor().entries:
+            continue
+        form = bounds.restricted(as_checked(known), axes, order)
+        for bound in form_bounds.bounds(form_bounds.Form.of(known)):
+            fields = dict(bound.evidence)
+            assert bounds.ARGUMENTS[fields.pop("route")](form, fields) == bound.rank <= len(known.terms)
+
+
+@pytest.mark.parametrize(("dim", "order", "width"), [(4, 3, 5), (3, 5, 7), (5, 3, 7), (4, 4, 8), (6, 3, 3)])
+def test_a_general_short_sum_meets_its_bound(dim, order, width):
+    known = random_network(random.Random(1), dim, order, width)
+    assert bound_on(known, rows_for(dim, order)).rank == width
+
+
+XYZ = network(3, [(fmpq(a * b, 24), (1, a, b)) for a in (1, -1) for b in (1, -1)])
+
+
+def test_only_what_the_rows_determine_is_bounded():
+    in_a_plane = [[a, b, a] for a, b in rows_for(2, 3)]
+    on_a_cubic = [[0 if i == n % 3 else entry for i, entry in enumerate(x)] for n, x in enumerate(rows_for(3, 3))]
+    on_a_conic = [[1, t, t * t] for t in range(-12, 12)]
+    assert bound_on(XYZ, in_a_plane).rank == 3  # there it is x²y
+    assert [bound_on(XYZ, rows) for rows in (on_a_cubic, on_a_conic, rows_for(3, 3)[:9])] == [None] * 3
+
+
+def forged(rows, terms, order, bound, basis=None):
+    dim = len(rows[0])
+    basis = np.eye(dim, dtype=int).tolist() if basis is None else basis
+    independent = {"prime": PRIME, "rows": list(range(len(rows))), "probes": list(map(list, exponents(dim, order)))}
+    evidence = {"independent": independent, "basis": [list(map(str, axis)) for axis in basis], "bound": bound}
+    return recovering(rows, terms, order, minimal=("proved", {"route": "lower_bound"} | evidence))
+
+
+def arguments(dim, order):
+    yield {"route": "real_roots"}
+    yield {"route": "unheard of"}
+    for level in range(order + 1):
+        yield {"route": "catalecticant", "level": level}
+        for wedge in range(dim + 1):
+            yield {"route": "koszul", "level": level, "wedge": wedge}
+    for direction in product((0, 1), repeat=dim):
+        yield {"route": "derivatives", "direction": list(direction)}
+        for level, side in product(range(order), range(4)):
+            part = {"rows": list(range(side)), "columns": list(range(side))}
+            yield {"route": "pencil", "level": level, "directions": [[3, 1, 7][:dim], list(direction)]} | part
+
+
+@pytest.mark.parametrize(
+    ("order", "terms", "routes"),
+    [
+        (1, [term(1, 1, 2)], {"catalecticant", "koszul"}),
+        (3, [term(1, 1, 2)], {"catalecticant", "koszul", "derivatives"}),
+        (4, [term(1, 1, 0), term(-1, 0, 1)], {"catalecticant", "koszul", "derivatives", "real_roots"}),
+        (3, [term(1, 1, 1), term(-1, 1, -1), term(-2, 0, 1)], {"pencil", "derivatives", "real_roots"}),
+        (3, [term(1, 1, 1, 0), term(-1, 1, -1, 0), term(-2, 0, 1, 0), term(1, 0, 0, 1)], {"pencil"}),
+        (3, [term(a * b, 1, a, b) for a in (1, -1) for b in (1, -1)], {"koszul", "derivatives", "pencil"}),
+    ],
+)
+def test_an_argument_is_accepted_at_the_least_width_and_none_at_one_more(order, terms, routes):
+    dim = len(terms[0]["vector"])
+    rows = [list(alpha) for alpha in exponents(dim, order)]
+    half = terms[0] | {"weight": str(Fraction(terms[0]["weight"]) / 2)}
+    assert {bound["route"] for bound in arguments(dim, order) if forged(rows, terms, order, bound)} == routes
+    assert not any(forged(rows, [half, half, *terms[1:]], order, bound) for bound in arguments(dim, order))
+
+
+def test_a_bound_on_the_network_is_rejected_unless_the_rows_determine_it():
+    squares = [term(1, 1, 0), term(1, 0, 1)]
+    bound = {"route": "catalecticant", "level": 1}
+    assert forged([[1, 0], [0, 1], [1, 1]], squares, 2, bound)
+    assert not forged([[1, 0], [0, 1], [2, 0]], squares, 2, bound)  # (x + y)² fits
+    assert not forged([[1, 0], [2, 0], [3, 0]], squares, 2, bound)  # the basis leaves the span
+    assert not forged([[1, 0], [2, 0], [3, 0]], squares, 2, bound, basis=[[1, 0], [2, 0]])
+    assert not forged([[1, 0], [0, 1], [1, 1]], squares, 2, bound, basis=[])
+
+
+def test_sturm_counts_the_distinct_real_roots():
+    generator = random.Random(0)
+    for _ in range(100):
+        roots = generator.choices(range(-3, 4), k=generator.randrange(6))
+        polynomial = fmpq_poly([generator.choice([-2, 3])]) * fmpq_poly([2, 1, 1]) ** generator.randrange(3)
+        for root in roots:
+            polynomial *= fmpq_poly([-root, 1])
+        assert bounds.distinct_real_roots(polynomial) == len(set(roots))
+
+
+def outcome(read, value):
+    try:
+        integers, scale = read(value)
+    except checker.RejectedError:
+        return None
+    return list(integers), scale
+
+
+def test_the_quick_reader_agrees_with_the_strict_one():
+    entries = ["0", "-7", "007", "2/4", "-1/6", "3/01", "9" * 5000, "1/0", "1/-2", "1,2", "", "+1", " 1", "1_0", "1\n"]
+    entries += ["٣", "1/", "1.5", 1, None, ["1"]]
+    for row in [*map(list, product(entries, repeat=2)), "12", {"1": "2"}]:
+        strict = outcome(lambda value: designs.cleared(designs.read_rows([value])[0]), row)
+        assert outcome(tables.read_cleared_row, row) == strict
+
+
+def test_every_row_of_a_tall_table_is_checked_and_a_poor_sample_is_widened():
+    rows = [[n, 0] for n in range(2500)]
+    linear = ("proved", {"route": "linear", "prime": PRIME})
+    assert not recovering(rows, [term(1, 1, 2)], unique=linear)
+    rows[1:3] = [[0, 1], [1, 1]]
+    assert recovering(rows, [term(1, 1, 2)], unique=linear)
+    certificate = verify.recover([[a, b, (a + 2 * b) ** 2] for a, b in rows], order=2, certificate=True).certificate
+    assert accepts(certificate)
+    certificate["instance"]["labels"][-1] = "1"
+    assert not accepts(certificate)
