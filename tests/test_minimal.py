@@ -113,7 +113,7 @@ def test_no_bound_exceeds_a_known_sum_and_the_checker_agrees_on_each(dim, order)
             assert bounds.ARGUMENTS[fields.pop("route")](form, fields) == bound.rank <= len(known.terms)
 
 
-@pytest.mark.parametrize(("dim", "order", "width"), [(4, 3, 5), (3, 5, 7), (5, 3, 7), (4, 4, 8), (6, 3, 3)])
+@pytest.mark.parametrize(("dim", "order", "width"), [(4, 3, 5), (3, 5, 7), (5, 3, 7), (4, 4, 8), (6, 3, 3), (7, 3, 10)])
 def test_a_general_short_sum_meets_its_bound(dim, order, width):
     known = random_network(random.Random(1), dim, order, width)
     assert bound_on(known, rows_for(dim, order)).rank == width
@@ -144,7 +144,7 @@ def arguments(dim, order):
     for level in range(order + 1):
         yield {"route": "catalecticant", "level": level}
         for wedge in range(dim + 1):
-            yield {"route": "koszul", "level": level, "wedge": wedge}
+            yield {"route": "koszul", "level": level, "wedge": wedge, "prime": PRIME}
     for direction in product((0, 1), repeat=dim):
         yield {"route": "derivatives", "direction": list(direction)}
         for level, side in product(range(order), range(4)):

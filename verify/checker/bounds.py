@@ -10,6 +10,7 @@ from flint import fmpq, fmpq_mat, fmpq_poly, fmpz_mat
 from . import designs, limits, parameters
 from .designs import Index, Vector
 from .fields import Json, count, integer, listing, record, require, routed
+from .flattenings import from_rows
 from .networks import Network
 
 
@@ -78,7 +79,8 @@ def by_catalecticant(form: Form, evidence: Json) -> int:
 
 def by_koszul(form: Form, evidence: Json) -> int:
     """That of a power w^⊗ℓ is a matrix of rank 1 times the wedge with w, whose rank is C(d − 1, wedge)."""
-    level, wedge = record(evidence, "level", "wedge")
+    level, wedge, prime = record(evidence, "level", "wedge", "prime")
+    prime = designs.read_prime(prime)
     level = count(level, 0, form.order - 1)
     wedge = count(wedge, 0, form.dim - 1)
     axes = [[int(i == j) for j in range(form.dim)] for i in range(form.dim)]
@@ -98,7 +100,8 @@ def by_koszul(form: Form, evidence: Json) -> int:
         for smaller in combinations(range(form.dim), wedge)
         for row in range(height)
     ]
-    return int(fmpq(fmpz_mat(matrix).rank(), comb(form.dim - 1, wedge)).ceil())
+    rank = from_rows(matrix, len(matrix[0]), prime).rank()  # no higher than over the reals
+    return int(fmpq(rank, comb(form.dim - 1, wedge)).ceil())
 
 
 def by_pencil(form: Form, evidence: Json) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, combinations_with_replacement
 
-from flint import fmpq_mat, fmpz_mat, fmpz_poly
+from flint import fmpq_mat, fmpz_mat, fmpz_poly, nmod_mat
 
 from verify.clock import checkpoint
 from verify.exact.rationals import primitive
@@ -16,8 +16,10 @@ from verify.results import Document
 
 Index = tuple[int, ...]  # i_1 ≤ … ≤ i_ℓ
 
-# Ranks are taken over the integers, so the matrices stay small: their entries, and the side of a pencil.
-_KOSZUL_ENTRIES = 50_000
+# The rank of a Koszul flattening of up to this many entries is taken modulo a prime, which can only lower it.
+_KOSZUL_ENTRIES = 500_000
+_PRIME = 2**31 - 1
+# A pencil is solved over the rationals, so it stays small.
 _PENCIL_SIDE = 40
 # All the directions that are tried for derivatives read no more entries than this.
 _DERIVATIVE_ENTRIES = 200_000
@@ -116,17 +118,18 @@ def _by_koszul_flattenings(form: Form) -> Iterator[Bound]:
                 continue
             rank_of_a_power = math.comb(dim - 1, wedge)
             rank = -(-_koszul_flattening(form, level, wedge).rank() // rank_of_a_power)
-            yield Bound(rank, "the rank of a Koszul flattening", {"route": "koszul", "level": level, "wedge": wedge})
+            evidence = {"route": "koszul", "level": level, "wedge": wedge, "prime": _PRIME}
+            yield Bound(rank, "the rank of a Koszul flattening", evidence)
 
 
-def _koszul_flattening(form: Form, level: int, wedge: int) -> fmpz_mat:
+def _koszul_flattening(form: Form, level: int, wedge: int) -> nmod_mat:
     """Σ_i (the catalecticant of ∂_i f) ⊗ (the product with e_i, from Λ^wedge to Λ^(wedge + 1))."""
     checkpoint()
     left = _indices(form.dim, level)
     right = _indices(form.dim, form.order - 1 - level)
     subsets = {subset: number for number, subset in enumerate(combinations(range(form.dim), wedge))}
     larger = list(combinations(range(form.dim), wedge + 1))
-    matrix = fmpz_mat(len(subsets) * len(left), len(larger) * len(right))
+    matrix = nmod_mat(len(subsets) * len(left), len(larger) * len(right), _PRIME)
     for block_column, subset in enumerate(larger):
         for place, i in enumerate(subset):
             block_row = subsets[subset[:place] + subset[place + 1 :]]
