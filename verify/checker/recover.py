@@ -11,8 +11,8 @@ from operator import mul
 
 from flint import fmpq
 
-from . import bounds, designs, flattenings, limits, networks, parameters, tables
-from .fields import Established, Json, RejectedError, brief, listing, rational, record, require, routed
+from . import bounds, designs, flattenings, limits, networks, parameters, real, tables
+from .fields import Established, Json, RejectedError, brief, count, listing, rational, record, require, routed
 from .networks import Network
 
 SAMPLE_ROWS_AN_UNKNOWN = 2
@@ -76,44 +76,42 @@ class Data:
         return flattenings.solution_count(self.vectors, self.labels, self.dim, self.order, rank, plan)
 
 
-def minimal(data: Data, network: Network, given: Json) -> str:
-    """The verdict that the evidence gives on: no tensor of a rank below the network's width fits."""
+def minimal(data: Data, network: Network, width: int, given: Json) -> str:
+    """The verdict that the evidence gives on: no tensor of a rank below the width fits."""
     route, evidence = routed(given)
     if route == "trivial":
         record(evidence)
         least_possible = 1 if any(data.given_labels) else 0
-        require(len(network) <= least_possible, "the rank is not trivially minimal")
+        require(width <= least_possible, "the rank is not trivially minimal")
         return "proved"
-    require(len(network) > 0, "no rank is below 0")
+    require(width > 0, "no rank is below 0")
     if route == "support_minors":
-        require(data.solution_count(len(network) - 1, evidence) == 0, "solutions of a lower rank remain")
+        require(data.solution_count(width - 1, evidence) == 0, "solutions of a lower rank remain")
         return "proved"
     if route == "lower_bound":
         least = bounds.lower_bound(evidence, data.cleared, network, data.order)
-        require(least >= len(network), f"the rank is only shown to be at least {least}")
+        require(least >= width, f"the rank is only shown to be at least {least}")
         return "proved"
     require(route == "enclosure", "the route is unknown")
-    # Forms of degree ℓ that agree at every α with |α| = ℓ are equal.
-    points = [[index.count(j) for j in range(data.dim)] for index in designs.indices(data.dim, data.order)]
-    values = [networks.evaluate(network, point, data.order) for point in points]
-    networks.require_enclosed(evidence, points, values, data.order, len(network) - 1)
+    points, values = real.on_lattice(network, data.order)
+    networks.require_enclosed(evidence, points, values, data.order, width - 1)
     return "refuted"
 
 
-def unique(data: Data, network: Network, given: Json) -> str:
-    """The verdict that the evidence gives on: no other tensor of a rank up to the network's width fits."""
+def unique(data: Data, network: Network, width: int, given: Json) -> str:
+    """The verdict that the evidence gives on: no other tensor of a rank up to the width fits."""
     route, evidence = routed(given)
     if route == "trivial":
         record(evidence)
-        require(not network, "only rank 0 is trivially unique")
+        require(width == 0, "only rank 0 is trivially unique")
     elif route == "linear":
         prime = designs.read_prime(*record(evidence, "prime"))
         require(data.has_one_linear_solution(prime), "the linear equations have more solutions")
     elif route == "support_minors":
-        require(data.solution_count(len(network), evidence) == 1, "more solutions remain")
+        require(data.solution_count(width, evidence) == 1, "more solutions remain")
     elif route == "network":
         (terms,) = record(evidence, "other_terms")
-        other = networks.read_network(terms, data.dim, len(network))
+        other = networks.read_network(terms, data.dim, width)
         data.require_fit(other)
         require(networks.differ(network, other, data.order), "the networks are the same tensor")
     else:
@@ -121,7 +119,7 @@ def unique(data: Data, network: Network, given: Json) -> str:
         probe = listing(evidence.pop("probe"), rational, data.dim)
         value = rational(evidence.pop("value"))
         require(value != networks.evaluate(network, probe, data.order), "the probe does not tell the tensors apart")
-        networks.require_enclosed(evidence, [*data.vectors, probe], [*data.labels, value], data.order, len(network))
+        networks.require_enclosed(evidence, [*data.vectors, probe], [*data.labels, value], data.order, width)
     return "refuted" if route in ("network", "enclosure") else "proved"
 
 
@@ -166,10 +164,19 @@ def check(instance: Json, claim: Json, evidence: Json) -> Established:
     claimed_isolated, claim = optional(claim, "isolated", "undecided")
     independent, evidence = optional(evidence, "independent", None)
     for_isolated, evidence = optional(evidence, "isolated", None)
+    real_width, claim = optional(claim, "real_width", None)
+    for_real, evidence = optional(evidence, "real", None)
     terms, claimed_minimal, claimed_unique = record(claim, "terms", "minimal", "unique")
     for_minimal, for_unique = record(evidence, "minimal", "unique")
     network = networks.read_network(terms, data.dim, limits.MATRIX_ENTRIES)
     width = len(network)
+    listed = f"the listed network of width {width}"
+    if real_width is not None or for_real is not None:
+        require(tolerance is None, "a real network is only for an exact fit")
+        require(for_isolated in (None, {"route": "unique"}), "the evidence of isolated is not about the real network")
+        width = count(real_width, 1, width - 1)
+        real.require_narrower(for_real, network, data.order, width)
+        listed = f"a real network of width {width}, with the tensor of the listed one,"
 
     if tolerance is None:
         require(independent is None, "an exact fit needs no independent rows")
@@ -180,19 +187,19 @@ def check(instance: Json, claim: Json, evidence: Json) -> Established:
         is_about_exact_fits = for_unique is not None or for_minimal not in (None, {"route": "trivial"})
         require(not is_about_exact_fits, "evidence about exact fits shows nothing within a tolerance")
         data.require_fit_within(network, rational(tolerance))
-        count = parameters.require_more_rows(independent, data.cleared, width, data.order)
+        unknowns = parameters.require_more_rows(independent, data.cleared, width, data.order)
         how = f"within {brief(rational(tolerance))} of the largest label"
-        how += f", and more rows are independent than its {count} parameters"
+        how += f", and more rows are independent than its {unknowns} parameters"
         fits = "fits within that"
 
-    found_minimal = "undecided" if for_minimal is None else minimal(data, network, for_minimal)
+    found_minimal = "undecided" if for_minimal is None else minimal(data, network, width, for_minimal)
     require(claimed_minimal == found_minimal, f"the evidence leaves minimal {found_minimal}")
-    found_unique = "undecided" if for_unique is None else unique(data, network, for_unique)
+    found_unique = "undecided" if for_unique is None else unique(data, network, width, for_unique)
     require(claimed_unique == found_unique, f"the evidence leaves unique {found_unique}")
     found_isolated = "undecided" if for_isolated is None else isolated(data, network, for_isolated, found_unique)
     require(claimed_isolated == found_isolated, f"the evidence leaves isolated {found_isolated}")
 
-    sentence = f"At order {data.order}, the listed network of width {width} fits all {len(data.cleared)} rows {how}."
+    sentence = f"At order {data.order}, {listed} fits all {len(data.cleared)} rows {how}."
     sentence += in_words(found_minimal, f"real tensor of rank below {width} {fits}")
     sentence += in_words(found_unique, f"other real tensor of rank at most {width} {fits}")
     sentence += in_words(found_isolated, f"network of width {width} near it is another tensor with the same outputs")

@@ -70,8 +70,13 @@ def _why_approximate(solver: recover.Solver, near: recover.Approximation) -> tup
         return _why_untested(solver, near)
 
     residual = float(min(_relative_residual(observations, near), Fraction(1)))
+    if solver.labels_are_met_exactly:
+        return Cause.OUT_OF_REACH, "The labels look exact and the terms irrational, but no such network was proved."
     if solver.shortlist.explains_labels and residual < _ALL_NOISE / 10:
-        reason = "The labels look rounded or noisy, or the teacher is irrational."
+        if not _is_rounding(observations, near) and not observations.has_decimal_labels:
+            reason = "Either the labels are noisy, or they are exact and further terms were not found."
+            return Cause.NO_FIT, reason + _tolerance_advice(solver, near)
+        reason = "The labels look rounded or noisy."
         return Cause.ROUNDING, reason + _tolerance_advice(solver, near)
     if observations.noise or recover.noise_level(solver.equations, near.width, residual) < _ALL_NOISE:
         reason = f"Least squares leaves {residual:.1%} of the labels: noise, or terms that were not found."

@@ -140,7 +140,7 @@ def run(request: Request) -> Result:
         values=Values(fits.values | _teacher_values(request, observations, network)),
         certify=certify,
     )
-    if solver.exact is not None and len(solver.exact.terms) < (request.width or 0):
+    if solver.exact is not None and solver.width_of(solver.exact) < (request.width or 0):
         return result.with_note(f"Fewer than {request.width} terms fit exactly, so the others have the weight 0.")
     return result
 

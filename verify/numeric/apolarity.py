@@ -16,6 +16,8 @@ from verify.numeric.forms import Form, Numbers, monomials, products
 
 # A singular value below this share of the largest counts as zero.
 _ZERO = 1e-10
+# The forms come from a kernel, and so have larger errors.
+_ZERO_IN_FORMS = 1e-8
 _MOST_COLUMNS = 700
 _FURTHER_DEGREES = 3
 # Points of a curve are sought among those whose first two entries are in a ratio of integers up to this.
@@ -31,11 +33,11 @@ class Flattening:
     forms: FloatArray
 
 
-def _split(matrix: FloatArray) -> tuple[FloatArray, FloatArray]:
+def _split(matrix: FloatArray, zero: float = _ZERO) -> tuple[FloatArray, FloatArray]:
     """Orthonormal rows that span the matrix's rows, and others that span its kernel."""
     checkpoint()
     _, values, axes = np.linalg.svd(matrix, full_matrices=len(matrix) < matrix.shape[1])
-    rank = np.count_nonzero(values > _ZERO * values.max(initial=0))
+    rank = np.count_nonzero(values > zero * values.max(initial=0))
     return axes[:rank], axes[rank:]
 
 
@@ -81,7 +83,7 @@ def _koszul(form: Form, grade: int) -> Flattening:
 
 def common_zeros(flattening: Flattening, dim: int, generator: np.random.Generator) -> Numbers | None:
     """The zeros of its forms, if they are as many as its width."""
-    forms, _ = _split(flattening.forms)
+    forms, _ = _split(flattening.forms, _ZERO_IN_FORMS)
     for degree in range(flattening.degree, flattening.degree + _FURTHER_DEGREES):
         columns = len(monomials(dim, degree + 1))
         if len(forms) == 0 or columns > _MOST_COLUMNS:
@@ -90,7 +92,7 @@ def common_zeros(flattening: Flattening, dim: int, generator: np.random.Generato
         multiples = np.zeros((dim, len(forms), columns))
         for k, places in enumerate(shifts):
             multiples[k][:, places] = forms
-        forms, kernel = _split(multiples.reshape(-1, columns))
+        forms, kernel = _split(multiples.reshape(-1, columns), _ZERO_IN_FORMS)
         if len(kernel) == flattening.width:
             return _points_of(kernel.T[shifts], generator)
     return None

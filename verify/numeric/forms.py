@@ -16,6 +16,9 @@ _BALANCING_ROUNDS = 20
 # The squared singular values of a balanced flattening are within this factor of each other.
 _BALANCED = 2.5
 _LEAST_EIGENVALUE = 1e-15
+# A singular value σ of the middle flattening gets the weight (σ/largest + floor)^(−power). Tuned at (d, ℓ, r) = (4, 4, 8).
+_METRIC_FLOOR = 0.005
+_METRIC_POWER = 0.3
 
 
 @cache
@@ -60,6 +63,22 @@ class Form:
         """The tensor over its Frobenius norm, in orthonormal coordinates."""
         weighted = self.entries * norms(self.dim, self.order)
         return np.asarray(weighted / np.linalg.norm(weighted))
+
+    @cached_property
+    def metric(self) -> FloatArray:
+        """A residual times this counts more where the middle flattening is small, so that small terms are not missed."""
+        half = self.order // 2
+        row_norms = norms(self.dim, self.order - half)[:, None]
+        column_norms = norms(self.dim, half)[:, None]
+        left, values, right = np.linalg.svd(row_norms * self.catalecticant(half) * column_norms.T)
+        weights = (np.pad(values / values[0], (0, len(left) - len(values))) + _METRIC_FLOOR) ** -_METRIC_POWER
+        # The flattening of each basis tensor, in the singular vectors.
+        places = products(self.dim, self.order - half, half)
+        basis = (places == np.arange(len(self.entries))[:, None, None]) / norms(self.dim, self.order)[:, None, None]
+        images = (row_norms * left * weights).T @ basis @ (column_norms * right.T * weights[: len(right)])
+        images = images.reshape(len(images), -1)
+        factor = np.linalg.cholesky(images @ images.T)
+        return np.asarray(factor / np.linalg.norm(self.unit @ factor))
 
     def catalecticant(self, degree: int) -> FloatArray:
         """It has a column for each monomial of this degree."""

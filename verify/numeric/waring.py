@@ -1,4 +1,4 @@
-"""Levenberg–Marquardt for Σ_j s_j·w_j^⊗ℓ = T in the Frobenius norm.
+"""Levenberg–Marquardt for Σ_j s_j·w_j^⊗ℓ = T in the tensor's own metric.
 
 Over the complex numbers a term can change its sign without passing through zero, so fewer descents get stuck.
 """
@@ -11,24 +11,24 @@ from verify.numeric.arrays import FloatArray
 from verify.numeric.forms import Form, Numbers, monomials, norms, powers, products
 
 _STEPS = 300
-_SOLVED = 1e-13
+_SOLVED = 1e-12
 _FIRST_DAMPING = 0.1
 _LEAST_DAMPING = 1e-15
 # A descent is given up when this many steps leave more than this share of the error.
 _WINDOW = 20
-_STALLED = 0.9
+_STALLED = 0.95
 # Where terms grow without bound the error can fall to 0, though no decomposition of this width exists.
 _LARGEST_TERM = 1e4
 _IMAGINARY = 1e-6
 # The calls to numpy for one step, and how much slower than a large real product its small complex ones are.
 _STEP_SETUP_STEPS = 6e6
-_SLOWNESS = 20
+_SLOWNESS = 10
 
 
 def descent_work(form: Form, width: int) -> float:
     """About that of one descent, which seldom takes all its steps."""
     unknowns = width * form.dim
-    products_work = _SLOWNESS * unknowns**2 * (len(form.entries) + unknowns)
+    products_work = _SLOWNESS * unknowns * (len(form.entries) + unknowns) ** 2
     return _STEPS / 3 * (_STEP_SETUP_STEPS + products_work + costs.EXPONENT_STEPS * len(form.entries))
 
 
@@ -52,13 +52,11 @@ def _descend(form: Form, start: Numbers, signs: FloatArray, pinned: FloatArray) 
     weights = norms(dim, order)
     places = products(dim, 1, order - 1)
     slopes = (monomials(dim, order - 1).T + 1) * weights[places]
-    absorbed = np.linalg.qr((powers(pinned, order) * weights).T).Q
-
-    def projected(rows: Numbers) -> Numbers:
-        return np.asarray(rows - rows @ absorbed @ absorbed.T) if len(pinned) else rows
+    absorbed = np.linalg.qr((powers(pinned, order) * weights @ form.metric).T).Q
+    measure = (form.metric - form.metric @ absorbed @ absorbed.T).astype(start.dtype)
 
     def residual_at(vectors: Numbers) -> Numbers:
-        return projected(signs @ powers(vectors, order) * weights - form.unit)
+        return np.asarray((signs @ powers(vectors, order) * weights - form.unit) @ measure)
 
     vectors = start / np.linalg.norm(start, axis=1, keepdims=True) / len(start) ** (1 / order)
     residual = residual_at(vectors)
@@ -69,7 +67,7 @@ def _descend(form: Form, start: Numbers, signs: FloatArray, pinned: FloatArray) 
         checkpoint()
         lower = signs[:, None] * powers(vectors, order - 1)
         derivatives[:, np.arange(dim)[:, None], places] = lower[:, None, :] * slopes
-        jacobian = projected(derivatives.reshape(vectors.size, -1))
+        jacobian = derivatives.reshape(vectors.size, -1) @ measure
         normal = jacobian.conj() @ jacobian.T + damping * np.identity(vectors.size)
         try:
             moved = vectors - np.linalg.solve(normal, jacobian.conj() @ residual).reshape(vectors.shape)

@@ -16,8 +16,9 @@ from verify.exact.rank import Stored, prove_rank
 from verify.exact.rationals import cleared, rational
 from verify.maths.fitting.problem import Dyadic, Problem
 from verify.maths.fitting.refinement import Precise, refinements
-from verify.maths.tensors.polarization import diagonalise
-from verify.maths.tensors.symmetric import Network, Term
+from verify.maths.tensors.indices import exponents
+from verify.maths.tensors.polarization import diagonalise, into_powers
+from verify.maths.tensors.symmetric import Network, Tensor, Term, monomial
 from verify.numeric.arrays import FloatArray
 from verify.numeric.descent import Fit
 from verify.numeric.search import size_spread
@@ -143,6 +144,29 @@ def rational_network(problem: Problem, fit: Fit, readings: int | None = None) ->
         found = with_weights(directions, problem.vectors, problem.labels, problem.order)
         if found is not None:
             return found
+    return None
+
+
+def rational_tensor(problem: Problem, fit: Fit) -> Network | None:
+    """The fit's tensor as many rational powers, if it is rational and meets every equation. Its terms need not be."""
+    dim = problem.data.dim
+    alphas = exponents(dim, problem.order)
+    row = next(row for row, label in enumerate(problem.labels) if label)
+    for precise in refinements(problem, fit):
+        bits = _trusted_bits(precise, 0)
+        if bits < _LEAST_BITS:
+            continue
+        signed = list(zip(precise.signs.astype(int).tolist(), precise.vectors.numerators.tolist()))
+        entries = short_direction([sum(sign * monomial(v, alpha) for sign, v in signed) for alpha in alphas], bits)
+        if entries is not None:
+            powers = into_powers(Tensor(dim, problem.order, dict(zip(alphas, map(fmpq, entries)))))
+            (output,) = labels_of(powers, problem.vectors[[row]])
+            factor = problem.labels[row] / output if output else fmpq(0)
+            found = Network(dim, problem.order, tuple(Term(factor * weight, v) for weight, v in powers.terms))
+            if fits(found, problem.vectors, problem.labels):
+                return found
+        if bits > MOST_BITS:
+            break
     return None
 
 

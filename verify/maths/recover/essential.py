@@ -1,16 +1,15 @@
 """A tensor in the fewest variables that it needs, and in the coordinates in which floats find its terms most easily."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from flint import fmpq, fmpq_mat
+from flint import fmpq_mat
 
 from verify.exact.arrays import ExactArray, compact, primitive_rows, to_integers
 from verify.exact.rationals import cleared, rational
-from verify.maths.fitting.existence import Enclosure
 from verify.maths.fitting.problem import Problem, scaled_floats
 from verify.maths.fitting.rounding import labels_of, with_weights
+from verify.maths.recover.real import RealNetwork
 from verify.maths.tensors.symmetric import Network, Term
 from verify.numeric import forms
 from verify.numeric.arrays import FloatArray
@@ -41,30 +40,6 @@ def _in_floats(network: Network) -> forms.Form:
     return forms.Form(network.dim, network.order, entries.floats)
 
 
-@dataclass(frozen=True)
-class RealNetwork:
-    """A real network with the tensor of a wider rational one, whose vectors span the rows of the echelon `basis`.
-
-    The enclosure is in the coordinates of that basis.
-    """
-
-    enclosure: Enclosure
-    basis: fmpq_mat
-
-    @property
-    def width(self) -> int:
-        return len(self.enclosure.centre.terms)
-
-    @property
-    def centre(self) -> Network:
-        return mapped(self.enclosure.centre, self.basis)
-
-    @property
-    def radius(self) -> fmpq:
-        """No entry of a vector is further than this from the centre's."""
-        return self.enclosure.radius * max(sum(map(abs, column)) for column in self.basis.transpose().tolist())
-
-
 class Essential:
     """The tensor of a network, which is not zero, as `network` in the coordinates of the rows of `basis`.
 
@@ -92,6 +67,11 @@ class Essential:
         """The tensor as a sum of powers of these vectors, if it is one."""
         rows = primitive_rows(np.array(directions, dtype=object))
         return with_weights(rows, self.lattice, self.on_lattice.labels, self.order)
+
+    def in_all_variables(self, real: RealNetwork) -> RealNetwork:
+        """Its evidence stays in the coordinates of the basis."""
+        stretch = max(sum(map(abs, column)) for column in self.basis.transpose().tolist())
+        return RealNetwork(mapped(real.centre, self.basis), real.radius * stretch, real.evidence)
 
     @cached_property
     def balancing(self) -> fmpq_mat:

@@ -13,9 +13,9 @@ from flint import fmpq_mat
 from verify import costs
 from verify.errors import OutOfTimeError
 from verify.exact.arrays import to_integers
-from verify.maths.fitting.existence import enclose
 from verify.maths.fitting.rounding import rational_network, short_direction
-from verify.maths.recover.essential import Essential, RealNetwork, mapped
+from verify.maths.recover.essential import Essential, mapped
+from verify.maths.recover.real import RealNetwork, by_conjugates, by_enclosure
 from verify.maths.tensors.dimensions import rank_dimension
 from verify.maths.tensors.indices import entry_count
 from verify.maths.tensors.symmetric import Network
@@ -28,12 +28,14 @@ MOST_ENTRIES = 500
 _MOST_ENCLOSED_ENTRIES = 130
 # Each kind of descent gets this many starts at a width, or what this work pays for. A longer time limit buys more.
 _RESTARTS = 40
+_TIGHT_EFFORT = 2
 _WORK_A_WIDTH = 0.5 * costs.STEPS_A_SECOND
 _USUAL_ALLOWANCE = 60 * costs.STEPS_A_SECOND
 # Only special tensors need this many more terms than a general one.
 _EXTRA_WIDTHS = 3
 # After this many complex solutions that prove nothing, more are unlikely to be new.
 _SOLUTIONS = 12
+_FINGERPRINT_DIGITS = 6
 _PINNED_ENTRY = 2
 # A direction is read to this many bits, of the mantissa's, without being refined.
 _READ_BITS = 26
@@ -41,6 +43,7 @@ _MANTISSA = 52
 # Seven cubes in five variables, as (d, ℓ, r). Their curve holds this many independent cubes.
 _ON_A_CURVE = (5, 3, 7)
 _CUBES_ON_THE_CURVE = 13
+_CURVES = 2
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,7 @@ class Narrowest:
 def narrowest(network: Network, most: int, generator: np.random.Generator, *, only_isolated: bool) -> Narrowest:
     """The narrowest found for this network's tensor. Widths above `most` are not searched.
 
-    `only_isolated` leaves out what every tensor has: real terms, and families with a free vector.
+    `only_isolated` leaves out what every tensor has: irrational terms that fill the space, and a free vector.
     """
     if not _may_have_fewer_terms(network):
         return Narrowest(network)
@@ -74,8 +77,8 @@ def narrowest(network: Network, most: int, generator: np.random.Generator, *, on
         found = None
     if isinstance(found, Network):
         rational = found
-    else:
-        real = found
+    elif found is not None:
+        real = tensor.in_all_variables(found)
     return Narrowest(mapped(rational, tensor.basis).normalised(), real)
 
 
@@ -137,7 +140,8 @@ class _Search:
             zeros = apolarity.common_zeros(flattening, self._tensor.dim, self._generator)
             if zeros is not None:
                 yield zeros
-        for _ in self._restarts(width):
+        # A flattening of just this rank makes a decomposition likely.
+        for _ in range(len(self._restarts(width)) * (_TIGHT_EFFORT if tight else 1)):
             solution = waring.complex_solution(self._tensor.form, width, self._generator)
             if solution is not None:
                 yield solution
@@ -146,14 +150,17 @@ class _Search:
         """Where a tensor has few decompositions of this width, one over the complex numbers may well be real."""
         tensor = self._tensor
         real = None
+        seen = set()
         is_on_a_curve = (tensor.dim, tensor.order, width) == _ON_A_CURVE
         for count, solution in enumerate(self._complex_solutions(width, tight), 1):
-            found = self._on_the_curve(solution) if is_on_a_curve and count <= 2 else None
+            found = self._on_the_curve(solution) if is_on_a_curve and count <= _CURVES else None
             directions = waring.real_directions(solution)
-            if found is None and len(directions) == width:
+            fingerprint = round(float(np.abs(directions).sum()), _FINGERPRINT_DIGITS)
+            if found is None and len(directions) == width and fingerprint not in seen:
+                seen.add(fingerprint)
                 found = self._rational(directions)
                 if found is None and real is None:
-                    real = self._enclosed(directions)
+                    real = self._proved_real(directions, may_be_conjugate=True)
             if found is not None:
                 return found
             if count == _SOLUTIONS:
@@ -183,7 +190,7 @@ class _Search:
             return None
         for _ in self._restarts(width):
             solution = waring.real_solution(tensor.form, width, np.zeros((0, tensor.dim)), self._generator)
-            real = None if solution is None else self._enclosed(solution.real)
+            real = None if solution is None else self._proved_real(solution.real, may_be_conjugate=False)
             if real is not None:
                 return real
         return None
@@ -207,11 +214,14 @@ class _Search:
     def _can_enclose(self, width: int) -> bool:
         return self._fills_the_space(width) and self._entries <= _MOST_ENCLOSED_ENTRIES and not self._only_isolated
 
-    def _enclosed(self, directions: FloatArray) -> RealNetwork | None:
+    def _proved_real(self, directions: FloatArray, *, may_be_conjugate: bool) -> RealNetwork | None:
         """From balanced directions."""
         tensor = self._tensor
-        if not self._can_enclose(len(directions)):
-            return None
+        width = len(directions)
         fit = tensor.on_lattice.fit_along(tensor.unbalanced(directions).real)
-        enclosure = enclose(tensor.on_lattice, fit) if fit.error < NEAR_ZERO else None
-        return None if enclosure is None else RealNetwork(enclosure, tensor.basis)
+        if not fit.error < NEAR_ZERO:
+            return None
+        if self._can_enclose(width):
+            return by_enclosure(tensor.on_lattice, fit)
+        is_special = not (self._only_isolated and self._fills_the_space(width))
+        return by_conjugates(tensor.on_lattice, fit) if may_be_conjugate and is_special else None

@@ -1,16 +1,9 @@
-"""The claim `minimal`: no tensor of a lower rank fits. `ROUTES`, at the end, has the ways to prove or refute it."""
-
-import numpy as np
+"""The claim `minimal`: no tensor of a lower rank fits. `ROUTES`, at the end, has the ways to prove it."""
 
 from verify import costs
-from verify.maths.fitting.existence import enclose
-from verify.maths.fitting.problem import Problem
-from verify.maths.fitting.rounding import labels_of
 from verify.maths.recover.lower_bound import bound_work, lower_bound
-from verify.maths.recover.question import Question, by_support_minors, may_afford_minors, proved, refuted_by_enclosure
+from verify.maths.recover.question import Question, by_support_minors, may_afford_minors, proved
 from verify.maths.recover.routes import Route
-from verify.maths.recover.solver import SMALL_FIT
-from verify.maths.tensors.indices import entry_count, exponents
 from verify.results import Finding
 
 # A lower bound nearly always settles the claim where it applies, so it gets this much work at least.
@@ -53,35 +46,8 @@ def _support_minors(question: Question) -> Finding | None:
     return by_support_minors(question, scope, rank=question.width - 1, allowed=0)
 
 
-def _floats_found_fewer_terms(question: Question) -> bool:
-    """And an enclosure is in reach: it has an equation for each entry of the tensor, and needs as many unknowns."""
-    best = question.solver.shortlist.best
-    if best is None or best.width >= question.width:
-        return False
-    network = question.network
-    entries = entry_count(network.dim, network.order)
-    return entries <= best.width * network.dim and entries <= SMALL_FIT
-
-
-def _fewer_powers(question: Question) -> Finding | None:
-    """The same tensor as fewer, irrational, powers. Forms that agree at every α with |α| = ℓ are equal."""
-    best = question.solver.shortlist.best
-    if best is None:
-        return None
-    network = question.network
-    lattice = np.array(exponents(network.dim, network.order))
-    problem = Problem(lattice, labels_of(network, lattice), network.order)
-    for fit in question.solutions_in_floats(problem, best.width):
-        enclosure = enclose(problem, fit)
-        if enclosure is not None:
-            scope = f"The same tensor is a sum of {fit.width} real powers, which lie near the terms of the witness."
-            return refuted_by_enclosure(scope, enclosure, {})
-    return None
-
-
 ROUTES: tuple[Route[Question], ...] = (
     Route("trivial", applies=_has_at_most_one_term, attempt=_trivial),
     Route("lower_bound", applies=_has_a_row_for_each_entry, attempt=_lower_bound),
     Route("support_minors", applies=may_afford_minors, attempt=_support_minors),
-    Route("fewer_powers", applies=_floats_found_fewer_terms, attempt=_fewer_powers),
 )

@@ -23,7 +23,11 @@ def decide_optimality(solver: Solver, network: Network, required: Collection[str
     findings = _of_exact_fit(solver, network, required) if is_exact else _of_approximate_fit(network)
     tolerance = fmpq(0) if is_exact else solver.observations.tolerance_in_use
     try:
-        isolated = decide_isolated(solver.equations, network, tolerance, required="isolated" in required)
+        if solver.real is None:
+            isolated = decide_isolated(solver.equations, network, tolerance, required="isolated" in required)
+        else:
+            scope = "For a network that is only enclosed, this is proved only where unique is."
+            isolated = Finding(Verdict.UNDECIDED, scope, cause=Cause.OUT_OF_REACH, route="unique")
     except OutOfTimeError:
         isolated = OUT_OF_TIME
     is_open = isolated.verdict is Verdict.UNDECIDED and isolated.cause is not Cause.ROUNDING
@@ -52,7 +56,7 @@ def _of_exact_fit(solver: Solver, network: Network, required: Collection[str]) -
     def question(name: str) -> Question:
         return Question(solver, network, system, required=name in required)
 
-    width = len(network.terms)
+    width = solver.width_of(network)
     return {
         "minimal": _decide(minimal.ROUTES, question("minimal"), rival_rank=width - 1),
         "unique": _decide(unique.ROUTES, question("unique"), rival_rank=width),
@@ -100,6 +104,9 @@ def recovery_certificate(solver: Solver, network: Network, optimality: Mapping[s
     for name, finding in optimality.items():
         claim[name] = finding.verdict
         evidence[name] = None if finding.evidence is None else finding.evidence()
+    if solver.real is not None:
+        claim["real_width"] = solver.real.width
+        evidence["real"] = solver.real.evidence
     independent = None if solver.exact is not None else solver.approximator.independent(len(network.terms))
     if independent is not None:
         claim["tolerance"] = solver.observations.tolerance_in_use

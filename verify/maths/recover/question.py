@@ -36,7 +36,7 @@ class Question:
 
     @property
     def width(self) -> int:
-        return len(self.network.terms)
+        return self.solver.width_of(self.network)
 
     @property
     def budget(self) -> float:

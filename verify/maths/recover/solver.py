@@ -12,14 +12,15 @@ from itertools import islice
 import numpy as np
 
 from verify.errors import OutOfTimeError
-from verify.maths.fitting.rounding import rational_network
+from verify.maths.fitting.refinement import refinements
+from verify.maths.fitting.rounding import MOST_BITS, rational_network, rational_tensor
 from verify.maths.fitting.small_terms import with_small_terms
 from verify.maths.recover import least, noisy
 from verify.maths.recover.approximate import Approximation, Approximator
 from verify.maths.recover.data import Observations
 from verify.maths.recover.direct import by_linear_algebra, rank_one_fits
 from verify.maths.recover.equations import Equations
-from verify.maths.recover.essential import RealNetwork
+from verify.maths.recover.real import RealNetwork
 from verify.maths.recover.routes import Route, first_finding
 from verify.maths.recover.shortlist import Shortlist
 from verify.maths.tensors.symmetric import Network
@@ -84,6 +85,10 @@ class Solver:
             return first_finding(ROUTES, self)
         except OutOfTimeError:
             return _proof_within_tolerance(self) or OUT_OF_TIME
+
+    def width_of(self, network: Network) -> int:
+        """Of the network that is shown for the tensor of this one, which was proved to fit."""
+        return len(network.terms) if self.real is None else self.real.width
 
     @cached_property
     def widest_telling(self) -> int:
@@ -172,6 +177,15 @@ class Solver:
         return self.is_limited or not self.has_ample_rows
 
     @property
+    def labels_are_met_exactly(self) -> bool:
+        """Whether a telling fit can be refined to far more digits than rounded labels would allow."""
+        best = self.shortlist.best_telling
+        if best is None or best.error >= search.NEAR_ZERO:
+            return False
+        refined = refinements(self.equations.problem, best)
+        return any(precise.correct_bits > MOST_BITS for precise in refined)
+
+    @property
     def has_ample_rows(self) -> bool:
         return self.widest_telling >= min(max(self.equations.dim, 2), _AMPLE_WIDTHS)
 
@@ -218,6 +232,9 @@ def _anneal(solver: Solver) -> Finding | None:
             finding = _linear_solve(solver)
             if finding is not None:
                 return finding
+        finding = _irrational_terms(solver) if rounds_done <= _ROUNDS_AFTER_CLOSE_FIT or rounds_left == 0 else None
+        if finding is not None:
+            return finding
         if solver.width is not None and rounds_done == _ROUNDS_BEFORE_LEAST_SQUARES:
             finding = _at_the_given_width(solver, solver.width)
             if finding is not None:
@@ -226,6 +243,17 @@ def _anneal(solver: Solver) -> Finding | None:
         if solver.shortlist.explains_labels or solver.approximator.accepted is not None or is_noisy:
             rounds_left = min(rounds_left, _ROUNDS_AFTER_CLOSE_FIT)
     return None
+
+
+def _irrational_terms(solver: Solver) -> Finding | None:
+    """A solution whose terms are not rational may still have a rational tensor."""
+    equations = solver.equations
+    best = solver.shortlist.best_telling
+    if best is None or best.error >= search.NEAR_ZERO or solver.observations.has_long_decimals:
+        return None
+    if equations.order <= 2 or equations.entries > least.MOST_ENTRIES:
+        return None
+    return solver.accept(rational_tensor(equations.problem, best))
 
 
 def _variations(solver: Solver, fit: Fit) -> Iterator[Fit]:

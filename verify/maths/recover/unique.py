@@ -71,7 +71,12 @@ def _first_rival(question: Question, proposals: Iterable[Network]) -> Finding | 
     """A refutation by the first of these networks that fits exactly and is another tensor."""
     for proposal in proposals:
         rival = proposal.normalised()
-        if question.solver.observations.fitted_by(rival) and not same_tensor(rival, question.network):
+        is_narrow_enough = len(rival.terms) <= question.width
+        if (
+            is_narrow_enough
+            and question.solver.observations.fitted_by(rival)
+            and not same_tensor(rival, question.network)
+        ):
             return _refuted_by(rival, question.width)
     return None
 

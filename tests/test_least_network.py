@@ -1,0 +1,151 @@
+"""`recover` shows the narrowest network that it proves to fit."""
+
+import copy
+import math
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import verify
+from verify.maths.recover import least
+
+
+def table(form, dim, count, seed=0):
+    rows = np.random.default_rng(seed).integers(-20, 21, (count, dim)).tolist()
+    return [[*x, form(*x)] for x in rows]
+
+
+def recovered(rows, order, **options):
+    result = verify.recover(rows, order=order, certificate=True, **options)
+    assert result.verdict == "proved"
+    assert result.claim("minimal").verdict != "refuted"
+    assert verify.check(result.certificate)[0].problems == ()
+    return result
+
+
+def outputs(terms, rows, order):
+    terms = [(Fraction(term["weight"]), list(map(Fraction, term["vector"]))) for term in terms]
+    return [sum(a * sum(p * q for p, q in zip(v, row)) ** order for a, v in terms) for row in rows]
+
+
+@pytest.mark.parametrize("spare_rows", [0, 5])
+@pytest.mark.parametrize(("dim", "order", "rank"), [(4, 3, 5), (3, 5, 6), (3, 5, 7), (5, 3, 7), (4, 4, 8)])
+def test_teachers_with_more_terms_than_variables(dim, order, rank, spare_rows):
+    generator = np.random.default_rng(1 + spare_rows)
+    vectors = generator.integers(-6, 7, (rank, dim))
+    weights = generator.integers(1, 7, rank) * generator.choice([1, -1], rank)
+    rows = table(lambda *x: int((vectors @ x) ** order @ weights), dim, math.comb(dim + order - 1, order) + spare_rows)
+    result = recovered(rows, order)
+    assert result.values["rank"] == len(result.values["terms"]) == rank
+    assert outputs(result.values["terms"], rows, order) == [row[-1] for row in rows]
+
+
+def hesse(x, y, z):
+    return x**3 + y**3 + z**3 + 6 * x * y * z
+
+
+def two_conjugates(*x):
+    """(a + √2·b)³ + (a − √2·b)³."""
+    a = x[0] + 2 * x[2] - x[4]
+    b = x[1] - x[2] + 3 * x[3]
+    return 2 * a**3 + 12 * a * b**2
+
+
+def three_conjugates(x, y, z):
+    """(x + √2·y)³ + (x − √2·y)³ + (x + y + z)³: nine unknowns for ten entries."""
+    return 2 * x**3 + 12 * x * y**2 + (x + y + z) ** 3
+
+
+# The ranks of monomials are from Carlini, Catalisano and Geramita; a general plane cubic has 4.
+@pytest.mark.parametrize(
+    ("form", "dim", "order", "count", "rank"),
+    [
+        (lambda x, y, z, w: x * y * z * w, 4, 4, 40, 8),
+        (lambda x, y, z: x * y * z, 3, 3, 14, 4),
+        (lambda x, y: x**3 - 3 * x * y**2, 2, 3, 8, 3),  # 2 over the complex numbers
+        (hesse, 3, 3, 14, 4),
+        (two_conjugates, 5, 3, 20, 2),
+        (three_conjugates, 3, 3, 14, 3),
+    ],
+)
+def test_forms_of_known_rank(form, dim, order, count, rank):
+    rows = table(form, dim, count)
+    values = recovered(rows, order).values
+    terms = values["approximate_terms" if values["approximate"] else "terms"]
+    assert values["rank"] == len(terms) == rank
+    assert outputs(terms, rows, order) == pytest.approx([row[-1] for row in rows], abs=1e-4)
+
+
+def test_the_enclosure_holds_the_irrational_terms():
+    result = recovered(table(three_conjugates, 3, 14), 3)
+    enclosure = result.values["enclosure"]
+    vectors = [list(map(Fraction, term["vector"])) for term in enclosure["centre"]]
+    squared_slopes = sorted((y / x) ** 2 for x, y, _ in vectors)
+    assert Fraction(enclosure["radius"]) < 1e-20
+    assert all(abs(found - true) < 1e-20 for found, true in zip(squared_slopes, [1, 2, 2]))
+    assert "terms" not in result.values
+    assert len(result.values["rational_terms"]) > 3
+    assert result.claim("minimal").verdict == "proved"
+
+
+def test_the_most_terms_to_try_counts_the_real_ones():
+    assert recovered(table(three_conjugates, 3, 14), 3, rank=3).values["rank"] == 3
+
+
+def test_a_rational_network_is_still_proved_when_no_descent_succeeds(monkeypatch):
+    monkeypatch.setattr(least, "_RESTARTS", 0)
+    assert recovered(table(lambda x, y, z: hesse(x, y, z) + x * x * y, 3, 14), 3).values["rank"] >= 4
+
+
+def test_exact_labels_out_of_reach_are_not_called_rounded(monkeypatch):
+    monkeypatch.setattr(least, "MOST_ENTRIES", 0)
+    result = verify.recover(table(two_conjugates, 5, 20), order=3)
+    assert (result.verdict, result.claim("fits").cause) == ("undecided", "out_of_reach")
+    assert "rounded" not in result.scope
+
+
+@pytest.fixture(scope="module")
+def certificates():
+    forms = {"conjugates": (three_conjugates, 3, 14), "enclosure": (two_conjugates, 5, 20)}
+    return {route: recovered(table(*form), 3).certificate for route, form in forms.items()}
+
+
+@pytest.mark.parametrize(
+    ("route", "path", "value", "problem"),
+    [
+        ("enclosure", "claim real_width", 1, "more than 1 terms"),
+        ("enclosure", "claim real_width", 100, ""),
+        ("enclosure", "claim real_width", None, ""),
+        ("enclosure", "claim tolerance", "1/2", "only for an exact fit"),
+        ("enclosure", "evidence real", None, ""),
+        ("enclosure", "evidence real route", "trust", "unknown"),
+        ("enclosure", "evidence real radius", "0", "not shown to hold"),
+        ("enclosure", "evidence isolated", {"route": "trivial"}, "not about the real network"),
+        ("conjugates", "claim real_width", 2, ""),
+        ("conjugates", "evidence real weight", ["1", "0", "0"], "another tensor"),
+        ("conjugates", "evidence real separators", ["3", "2", "1", "0"], "do not rise"),
+        ("conjugates", "evidence real polynomial", ["0", "1", "0"], "not shown to be real"),
+    ],
+)
+def test_forged_real_networks_are_rejected(certificates, route, path, value, problem):
+    forged = copy.deepcopy(certificates[route])
+    assert forged["evidence"]["real"]["route"] == route
+    *parents, key = path.split()
+    place = forged
+    for parent in parents:
+        place = place[parent]
+    place[key] = value
+    (found,) = verify.check(forged)[0].problems
+    assert problem in found
+
+
+def test_complex_conjugates_do_not_pass_for_real_terms():
+    """x³ − 3xy² is the sum of (x + θy)³/2 over θ² + 1 = 0, and its real rank is 3."""
+    forged = copy.deepcopy(recovered(table(lambda x, y: x**3 - 3 * x * y**2, 2, 8), 3).certificate)
+    forged["claim"] |= {"real_width": 2, "minimal": "undecided", "isolated": "undecided"}
+    conjugates = {"polynomial": ["1", "0"], "weight": ["1/2", "0"], "vector": [["1", "0"], ["0", "1"]]}
+    real = {"route": "conjugates", "separators": ["-2", "0", "2"]} | conjugates
+    forged["evidence"] |= {"real": real, "minimal": None, "isolated": None}
+    (found,) = verify.check(forged)[0].problems
+    assert "not shown to be real" in found
