@@ -10,13 +10,15 @@ from verify.clock import checkpoint
 from verify.numeric.arrays import FloatArray
 from verify.numeric.forms import Form, Numbers, monomials, norms, powers, products
 
-_STEPS = 300
+_STEPS = 1000
 _SOLVED = 1e-12
 _FIRST_DAMPING = 0.1
 _LEAST_DAMPING = 1e-15
 # A descent is given up when this many steps leave more than this share of the error.
 _WINDOW = 20
 _STALLED = 0.95
+_STALLED_IF_PATIENT = 0.995
+_USUAL_STEPS = 100
 # Where terms grow without bound the error can fall to 0, though no decomposition of this width exists.
 _LARGEST_TERM = 1e4
 _IMAGINARY = 1e-6
@@ -29,24 +31,24 @@ def descent_work(form: Form, width: int) -> float:
     """About that of one descent, which seldom takes all its steps."""
     unknowns = width * form.dim
     products_work = _SLOWNESS * unknowns * (len(form.entries) + unknowns) ** 2
-    return _STEPS / 3 * (_STEP_SETUP_STEPS + products_work + costs.EXPONENT_STEPS * len(form.entries))
+    return _USUAL_STEPS * (_STEP_SETUP_STEPS + products_work + costs.EXPONENT_STEPS * len(form.entries))
 
 
-def complex_solution(form: Form, width: int, generator: np.random.Generator) -> Numbers | None:
+def complex_solution(form: Form, width: int, generator: np.random.Generator, *, patient: bool) -> Numbers | None:
     """The vectors that one descent from a random start ends at, if they give the tensor."""
     start = generator.normal(size=(width, form.dim)) + 1j * generator.normal(size=(width, form.dim))
-    return _descend(form, start, np.ones(width), np.zeros((0, form.dim)))
+    return _descend(form, start, np.ones(width), np.zeros((0, form.dim)), _STALLED_IF_PATIENT if patient else _STALLED)
 
 
 def real_solution(form: Form, width: int, pinned: FloatArray, generator: np.random.Generator) -> Numbers | None:
     """As `complex_solution`, with further terms along the `pinned` vectors that may have any weights."""
     start = generator.normal(size=(width, form.dim))
     negative_terms = generator.integers(width + 1)
-    return _descend(form, start, np.where(np.arange(width) < negative_terms, -1.0, 1.0), pinned)
+    return _descend(form, start, np.where(np.arange(width) < negative_terms, -1.0, 1.0), pinned, _STALLED)
 
 
 @np.errstate(all="ignore")
-def _descend(form: Form, start: Numbers, signs: FloatArray, pinned: FloatArray) -> Numbers | None:
+def _descend(form: Form, start: Numbers, signs: FloatArray, pinned: FloatArray, stalled: float) -> Numbers | None:
     dim = form.dim
     order = form.order
     weights = norms(dim, order)
@@ -85,7 +87,7 @@ def _descend(form: Form, start: Numbers, signs: FloatArray, pinned: FloatArray) 
             return None
         if errors[-1] < _SOLVED:
             return vectors
-        if len(errors) > _WINDOW and errors[-1] > _STALLED * errors[-1 - _WINDOW]:
+        if len(errors) > _WINDOW and errors[-1] > stalled * errors[-1 - _WINDOW]:
             return None
     return None
 

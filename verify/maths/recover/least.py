@@ -28,13 +28,12 @@ MOST_ENTRIES = 500
 _MOST_ENCLOSED_ENTRIES = 130
 # Each kind of descent gets this many starts at a width, or what this work pays for. A longer time limit buys more.
 _RESTARTS = 40
-_TIGHT_EFFORT = 2
 _WORK_A_WIDTH = 0.5 * costs.STEPS_A_SECOND
 _USUAL_ALLOWANCE = 60 * costs.STEPS_A_SECOND
 # Only special tensors need this many more terms than a general one.
 _EXTRA_WIDTHS = 3
 # After this many complex solutions that prove nothing, more are unlikely to be new.
-_SOLUTIONS = 12
+_SOLUTIONS = 20
 _FINGERPRINT_DIGITS = 6
 _PINNED_ENTRY = 2
 # A direction is read to this many bits, of the mantissa's, without being refined.
@@ -141,8 +140,8 @@ class _Search:
             if zeros is not None:
                 yield zeros
         # A flattening of just this rank makes a decomposition likely.
-        for _ in range(len(self._restarts(width)) * (_TIGHT_EFFORT if tight else 1)):
-            solution = waring.complex_solution(self._tensor.form, width, self._generator)
+        for _ in self._restarts(width):
+            solution = waring.complex_solution(self._tensor.form, width, self._generator, patient=bool(tight))
             if solution is not None:
                 yield solution
 

@@ -31,7 +31,7 @@ def _lower_bound(question: Question) -> Finding | None:
     if work > max(question.budget, _BOUND_WORK):
         question.leave_undone(work)
         return None
-    bound = lower_bound(equations, question.network)
+    bound = lower_bound(equations, question.network, question.width)
     if bound is None:
         return None
     if bound.rank < question.width:
