@@ -5,6 +5,7 @@ SciPy's least_squares, with an analytic Jacobian, ends with floats. It is timed 
 verify's descent, and in plain restarts at the ranks 1, 2, …
 """
 
+import math
 import secrets
 import statistics
 import time
@@ -23,6 +24,8 @@ from verify.numeric.descent import Data, Fit, Linearisation, root_mean_square
 
 # (d, order, r)
 TEACHERS = [(5, 3, 2), (10, 3, 3), (20, 3, 5), (10, 4, 3), (10, 2, 3)]
+# These have more terms than variables, and are run on rows that determine the tensor.
+WIDE_TEACHERS = [(4, 3, 5), (3, 5, 6), (3, 5, 7), (5, 3, 7), (4, 4, 8)]
 PEER_SECONDS = 10
 MOST_SECONDS = 600
 
@@ -34,11 +37,11 @@ class Sizes(NamedTuple):
     samples: int
 
 
-def instance(dim: int, order: int, rank: int, samples: int, seed: int) -> np.ndarray:
+def instance(dim: int, order: int, rank: int, samples: int, seed: int, largest: int) -> np.ndarray:
     generator = np.random.default_rng(seed)
     x = generator.integers(-10, 11, (samples, dim))
-    vectors = generator.integers(-5, 6, (rank, dim))
-    weights = generator.integers(1, 6, rank) * generator.choice([1, -1], rank)
+    vectors = generator.integers(-largest, largest + 1, (rank, dim))
+    weights = generator.integers(1, largest + 1, rank) * generator.choice([1, -1], rank)
     return np.c_[x, (x @ vectors.T) ** order @ weights]
 
 
@@ -115,12 +118,12 @@ class Score(NamedTuple):
         return f"{self.successes}/{number}, median {self.median_seconds * 1000:,.1f} ms"
 
 
-def trials(solve: Callable[..., bool], sizes: Sizes, seeds: range) -> Callable[[], Score]:
+def trials(solve: Callable[..., bool], sizes: Sizes, seeds: range, largest: int = 5) -> Callable[[], Score]:
     def run() -> Score:
         times = []
         successes = 0
         for seed in seeds:
-            rows = instance(*sizes, seed)
+            rows = instance(*sizes, seed, largest)
             start = time.perf_counter()
             if solve(rows, sizes.order, sizes.rank):
                 successes += 1
@@ -130,8 +133,8 @@ def trials(solve: Callable[..., bool], sizes: Sizes, seeds: range) -> Callable[[
     return run
 
 
-def time_whole_call(sizes: Sizes, seeds: range) -> None:
-    timing = in_python(trials, whole_call, sizes, seeds, seconds=MOST_SECONDS)
+def time_whole_call(sizes: Sizes, seeds: range, largest: int = 5) -> None:
+    timing = in_python(trials, whole_call, sizes, seeds, largest, seconds=MOST_SECONDS)
     figures = f"{timing.answer.described(len(seeds))}, {timing.megabytes:.0f} MB"
     print(f"(d, order, r; N) = {tuple(sizes)}, the whole call: {figures}", flush=True)
 
@@ -144,10 +147,18 @@ def compare_with_scipy(sizes: Sizes, seeds: range) -> None:
         print(f"    SciPy, {name}: {theirs.described(len(seeds))}, {theirs.median_seconds / ours.median_seconds:.2f}x")
 
 
+def least_networks(seeds: range) -> None:
+    for dim, order, rank in WIDE_TEACHERS:
+        entries = math.comb(dim + order - 1, order)
+        time_whole_call(Sizes(dim, order, rank, samples=entries + 5), seeds, largest=6)
+    print("goal: 19/20 in a median under 1 s")
+
+
 def main() -> None:
     first = secrets.randbelow(10**9)
     print(f"seeds from {first}")
     seeds = range(first, first + 20)
+    least_networks(seeds)
     for dim, order, rank in TEACHERS:
         sizes = Sizes(dim, order, rank, samples=2 * rank * dim)
         time_whole_call(sizes, seeds)

@@ -117,6 +117,7 @@ def certificates():
         ("enclosure", "claim real_width", 1, "more than 1 terms"),
         ("enclosure", "claim real_width", 100, ""),
         ("enclosure", "claim real_width", None, ""),
+        ("enclosure", "claim terms", [{"weight": "1", "vector": ["0"] * 5}] * 3, "every vector is zero"),
         ("enclosure", "claim tolerance", "1/2", "only for an exact fit"),
         ("enclosure", "evidence real", None, ""),
         ("enclosure", "evidence real route", "trust", "unknown"),

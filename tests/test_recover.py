@@ -104,7 +104,8 @@ def test_rounded_labels_give_an_approximate_network_of_the_true_rank(rounding, c
 
 def test_an_irrational_teacher_with_exact_labels_is_not_passed_off():
     result = verify.recover([[a, b, 2 * a**3 + 12 * a * b**2] for a, b in inputs(2, 12)], order=3)
-    assert (result.verdict, result.values["rank"], result.values["approximate"]) == ("undecided", 2, True)
+    assert (result.verdict, result.values["rank"], result.values["approximate"]) == ("proved", 2, True)
+    assert "terms" not in result.values
 
 
 def test_a_float_label_that_has_lost_digits_is_rounded():
@@ -117,8 +118,9 @@ def test_a_tensor_without_a_best_decomposition_comes_from_the_linear_solve():
     assert (result.verdict, result.values["rank"], result.claim("unique").verdict) == ("proved", 3, "proved")
     terms = [(1, [1, 2, 0]), (2, [0, 1, 3]), (-1, [1, -1, 1]), (3, [2, 0, 1])]
     result = verify.recover(data(terms, 3, inputs(3, 24)), order=3, certificate=True)
-    assert tensor(found_terms(result), 3, 3) == tensor(terms, 3, 3)
-    assert result.values["rank"] == 4 or result.claim("minimal").verdict == "refuted"
+    rational = result.exact("rational_terms" if result.values["approximate"] else "terms")
+    assert tensor([(term["weight"], term["vector"]) for term in rational], 3, 3) == tensor(terms, 3, 3)
+    assert result.values["rank"] == 4
     assert verify.check(result.certificate)[0].problems == ()
 
 

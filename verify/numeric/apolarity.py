@@ -1,4 +1,4 @@
-"""The vectors of a short decomposition by linear algebra: as the common zeros of forms that a flattening's kernel gives.
+"""The vectors of a short decomposition by linear algebra: the common zeros of forms from a flattening's kernel.
 
 The Koszul flattenings are those of Oeding and Ottaviani.
 """
@@ -75,10 +75,10 @@ def _koszul(form: Form, grade: int) -> Flattening:
     forms = np.zeros((len(kernel), wedges.shape[1], len(monomials(dim, half + 1))))
     for k, places in enumerate(products(dim, 1, half)):
         forms[:, :, places] += np.einsum("nbs,ts->ntb", maps, wedges[k])
-    forms = forms.reshape(-1, forms.shape[2])
+    listed = forms.reshape(-1, forms.shape[2])
     # A map with v ∧ M(v) = 0 for every v gives only rounding errors.
-    forms = forms[np.linalg.norm(forms, axis=1) > _ZERO]
-    return Flattening(math.ceil(len(rows) / math.comb(dim - 1, grade)), half + 1, forms)
+    nonzero = listed[np.linalg.norm(listed, axis=1) > _ZERO]
+    return Flattening(math.ceil(len(rows) / math.comb(dim - 1, grade)), half + 1, nonzero)
 
 
 def common_zeros(flattening: Flattening, dim: int, generator: np.random.Generator) -> Numbers | None:

@@ -16,7 +16,8 @@ _BALANCING_ROUNDS = 20
 # The squared singular values of a balanced flattening are within this factor of each other.
 _BALANCED = 2.5
 _LEAST_EIGENVALUE = 1e-15
-# A singular value σ of the middle flattening gets the weight (σ/largest + floor)^(−power). Tuned at (d, ℓ, r) = (4, 4, 8).
+# A singular value σ of the middle flattening gets the weight (σ/largest + floor)^(−power).
+# Both were tuned at (d, ℓ, r) = (4, 4, 8).
 _METRIC_FLOOR = 0.005
 _METRIC_POWER = 0.3
 
@@ -66,7 +67,7 @@ class Form:
 
     @cached_property
     def metric(self) -> FloatArray:
-        """A residual times this counts more where the middle flattening is small, so that small terms are not missed."""
+        """A residual times this counts more where the middle flattening is small, so that small terms show."""
         half = self.order // 2
         row_norms = norms(self.dim, self.order - half)[:, None]
         column_norms = norms(self.dim, half)[:, None]
@@ -102,7 +103,7 @@ def balancing(form: Form, generator: np.random.Generator) -> FloatArray:
         values, axes = np.linalg.eigh(flattening.T @ flattening)
         if values[-1] < _BALANCED * values[0]:
             break
-        # Stretching an axis by t multiplies its eigenvalue by between t² and t^(2ℓ), so this power never overshoots far.
+        # Stretching an axis by t multiplies its eigenvalue by between t² and t^(2ℓ), so the rounds converge.
         stretches = np.maximum(values / values[-1], _LEAST_EIGENVALUE) ** (-1 / (order + 1))
         step = (axes * stretches) @ axes.T
         entries = entries_from_values @ (powers(points @ step, order) @ (counts * form.entries))

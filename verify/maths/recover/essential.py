@@ -90,7 +90,7 @@ class Essential:
         return np.asarray(vectors @ _floats_of(self.unbalancing))
 
     def balanced(self, vectors: ExactArray) -> FloatArray:
-        return np.asarray(vectors @ _floats_of(self.balancing))
+        return np.asarray(vectors.astype(float) @ _floats_of(self.balancing))
 
     @cached_property
     def _balanced_network(self) -> Network:

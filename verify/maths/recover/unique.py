@@ -71,12 +71,9 @@ def _first_rival(question: Question, proposals: Iterable[Network]) -> Finding | 
     """A refutation by the first of these networks that fits exactly and is another tensor."""
     for proposal in proposals:
         rival = proposal.normalised()
-        is_narrow_enough = len(rival.terms) <= question.width
-        if (
-            is_narrow_enough
-            and question.solver.observations.fitted_by(rival)
-            and not same_tensor(rival, question.network)
-        ):
+        if len(rival.terms) > question.width:
+            continue
+        if question.solver.observations.fitted_by(rival) and not same_tensor(rival, question.network):
             return _refuted_by(rival, question.width)
     return None
 
