@@ -54,6 +54,9 @@ CLASSICAL = {
     "x**3*y*z": 8,
     "x*y*z*w": 8,
     "(x**2 + y**2 + z**2)**2": 6,
+    # In other coordinates.
+    "(x + 2*y)*(y + 3*z)*(z - 5*w)*(x + y + 2*z + 7*w)": 8,
+    "(x + 2*y)**2*(y + 3*z)*(5*x - z)": 6,
     # In more variables than they need.
     "(x + z)**2*(y - w)": 3,
     "(x + w)*(y - 2*w)*(z + x)": 4,
@@ -207,13 +210,29 @@ def test_the_quick_reader_agrees_with_the_strict_one():
         assert outcome(tables.read_cleared_row, row) == strict
 
 
-def test_every_row_of_a_tall_table_is_checked_and_a_poor_sample_is_widened():
+def test_listed_rows_must_leave_one_solution():
+    rows = [[1, 0], [2, 0], [0, 1], [1, 1]]
+    for listed, is_enough in (([0, 2, 3], True), ([0, 1, 2], False), ([], False), ([0, 2, 4], False)):
+        linear = ("proved", {"route": "linear", "prime": PRIME, "rows": listed})
+        assert recovering(rows, [term(1, 1, 2)], unique=linear) == is_enough
+
+
+def test_of_a_tall_table_few_rows_are_solved_and_all_are_evaluated():
     rows = [[n, 0] for n in range(2500)]
-    linear = ("proved", {"route": "linear", "prime": PRIME})
-    assert not recovering(rows, [term(1, 1, 2)], unique=linear)
-    rows[1:3] = [[0, 1], [1, 1]]
-    assert recovering(rows, [term(1, 1, 2)], unique=linear)
+    rows[2000:2002] = [[0, 1], [1, 1]]
     certificate = verify.recover([[a, b, (a + 2 * b) ** 2] for a, b in rows], order=2, certificate=True).certificate
+    assert len(certificate["evidence"]["unique"]["rows"]) == 3
     assert accepts(certificate)
     certificate["instance"]["labels"][-1] = "1"
+    assert not accepts(certificate)
+
+
+def test_support_minors_on_a_tall_table_list_only_independent_rows():
+    on_a_conic = [[1, t, t * t] for t in range(-20, 20)]
+    rows = [[*x, (x[0] + x[1]) ** 3 + (x[1] - x[2]) ** 3] for x in on_a_conic]
+    certificate = verify.recover(rows, order=3, certificate=True).certificate
+    evidence = certificate["evidence"]["minimal"]
+    assert (evidence["route"], len(evidence["rows"])) == ("support_minors", 7)  # the polynomials of degree 6 in t
+    assert accepts(certificate)
+    evidence["rows"] = evidence["rows"][:3]
     assert not accepts(certificate)

@@ -139,7 +139,8 @@ def by_real_roots(form: Form, evidence: Json) -> int:
 def by_derivatives(form: Form, evidence: Json) -> int:
     """The derivatives of ∂f span at most r more dimensions than those of ∂²f."""
     require(form.order >= 2, "the order is too low for two derivatives")
-    direction = read_direction(*record(evidence, "direction"), form.dim)
+    (entries,) = record(evidence, "direction")
+    direction = read_direction(entries, form.dim)
     once = derivative(form, direction)
     twice = derivative(once, direction)
     more, fewer = (sum(catalecticant_rank(part, level) for level in range(part.order + 1)) for part in (once, twice))

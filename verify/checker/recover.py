@@ -6,7 +6,6 @@ proofs/recover.md has the argument.
 """
 
 from functools import cached_property
-from math import comb
 from operator import mul
 
 from flint import fmpq
@@ -14,8 +13,6 @@ from flint import fmpq
 from . import bounds, designs, flattenings, limits, networks, parameters, tables
 from .fields import Established, Json, RejectedError, brief, listing, rational, record, require, routed
 from .networks import Network
-
-SAMPLE_ROWS_AN_UNKNOWN = 2
 
 
 class Data:
@@ -58,22 +55,21 @@ class Data:
             if abs(output / factor - label) > allowed:
                 raise RejectedError(f"the network misses the label of row {number} by more than the tolerance")
 
-    def has_one_linear_solution(self, prime: int) -> bool:
-        """The network gives one solution, and more rows only remove others. So a sample of a tall table may do."""
-        unknowns = comb(self.dim + self.order - 1, self.order) + 1
-        step = (
-            len(self.cleared) // (SAMPLE_ROWS_AN_UNKNOWN * unknowns) | 1
-        )  # odd, to miss the period of a grid of signs
-        while True:
-            _, size = flattenings.linear_solutions(
-                self.vectors[::step], self.labels[::step], self.dim, self.order, prime
-            )
-            if size == 1 or step == 1:
-                return size == 1
-            step = step // 4 | 1
+    def equations(self, evidence: Json) -> tuple[list[designs.Vector], list[int], Json]:
+        """The `rows` that the evidence lists, or else all; and its other fields. Fewer rows leave more solutions."""
+        listed, others = optional(evidence, "rows", None)
+        rows = range(len(self.cleared)) if listed is None else designs.positions(listed, len(self.cleared))
+        return [self.vectors[row] for row in rows], [self.labels[row] for row in rows], others
 
-    def solution_count(self, rank: int, plan: Json) -> int:
-        return flattenings.solution_count(self.vectors, self.labels, self.dim, self.order, rank, plan)
+    def has_one_linear_solution(self, evidence: Json) -> bool:
+        vectors, labels, others = self.equations(evidence)
+        prime = designs.read_prime(*record(others, "prime"))
+        _, size = flattenings.linear_solutions(vectors, labels, self.dim, self.order, prime)
+        return size == 1
+
+    def solution_count(self, rank: int, evidence: Json) -> int:
+        vectors, labels, plan = self.equations(evidence)
+        return flattenings.solution_count(vectors, labels, self.dim, self.order, rank, plan)
 
 
 def minimal(data: Data, network: Network, given: Json) -> str:
@@ -107,8 +103,7 @@ def unique(data: Data, network: Network, given: Json) -> str:
         record(evidence)
         require(not network, "only rank 0 is trivially unique")
     elif route == "linear":
-        prime = designs.read_prime(*record(evidence, "prime"))
-        require(data.has_one_linear_solution(prime), "the linear equations have more solutions")
+        require(data.has_one_linear_solution(evidence), "the linear equations have more solutions")
     elif route == "support_minors":
         require(data.solution_count(len(network), evidence) == 1, "more solutions remain")
     elif route == "network":

@@ -4,13 +4,13 @@ import math
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, combinations_with_replacement
+from itertools import chain, combinations, combinations_with_replacement, islice
 
-from flint import fmpq_mat, fmpz_mat, fmpz_poly, nmod_mat
+from flint import fmpq_mat, fmpz_mat, fmpz_mpoly_ctx, fmpz_poly, nmod_mat
 
 from verify.clock import checkpoint
 from verify.exact.rationals import primitive
-from verify.maths.tensors.indices import entry_count
+from verify.maths.tensors.indices import entry_count, exponent_of, multinomial
 from verify.maths.tensors.symmetric import Network
 from verify.results import Document
 
@@ -23,6 +23,8 @@ _PRIME = 2**31 - 1
 _PENCIL_SIDE = 40
 # All the directions that are tried for derivatives read no more entries than this.
 _DERIVATIVE_ENTRIES = 200_000
+# A certificate holds no longer entry of a direction.
+_LONGEST_DIRECTION = 2**62
 # Roots and pencils are left out at higher orders.
 _ROOTS_ORDER = 100
 # A general direction has entries up to this size, and this many pairs of them are tried.
@@ -185,10 +187,27 @@ def _by_real_roots(form: Form) -> Iterator[Bound]:
 def _by_derivatives(form: Form) -> Iterator[Bound]:
     """Along an axis of least degree this is the complex rank of a monomial."""
     entries = sum(entry_count(form.dim, a) * entry_count(form.dim, form.order - 1 - a) for a in range(form.order))
-    for _, direction in zip(range(_DERIVATIVE_ENTRIES // (2 * entries)), _short_directions(form.dim)):
+    directions = chain(_axes_of_factors(form), _short_directions(form.dim))
+    for direction in islice(directions, _DERIVATIVE_ENTRIES // (2 * entries)):
         once = form.derivative(direction)
         rank = once.derivative_count() - once.derivative(direction).derivative_count()
         yield Bound(rank, "a count of derivatives", {"route": "derivatives", "direction": direction})
+
+
+def _axes_of_factors(form: Form) -> Iterator[list[int]]:
+    """Directions on which all but one of d rational linear factors vanish: a monomial's axes, in any coordinates."""
+    coefficients = {}
+    for index, entry in form.entries.items():
+        alpha = exponent_of(index, form.dim)
+        coefficients[alpha] = multinomial(alpha) * entry
+    _, factors = fmpz_mpoly_ctx.get(("x", form.dim), "lex").from_dict(coefficients).factor()
+    units = [exponent_of([i], form.dim) for i in range(form.dim)]
+    linear = [[factor[unit] for unit in units] for factor, _ in factors if factor.total_degree() == 1]
+    for vanishing in combinations(linear, form.dim - 1):
+        kernel, _ = fmpz_mat(list(vanishing)).nullspace()
+        direction = primitive(kernel.transpose().tolist()[0])
+        if max(map(abs, direction)) <= _LONGEST_DIRECTION:
+            yield direction
 
 
 def _short_directions(dim: int) -> Iterator[list[int]]:

@@ -8,6 +8,8 @@ import numpy as np
 from verify.exact.arrays import ExactArray
 from verify.exact.echelon import BLOCK_ROWS, Echelon
 from verify.exact.field import Field, Residues, fields
+from verify.maths.identify.algebraic import System
+from verify.maths.measurement.matrices import MeasurementMatrix
 from verify.maths.recover.equations import Equations
 from verify.numeric.clear_rank import has_clear_rank, unit_rows
 from verify.results import Document
@@ -30,6 +32,21 @@ def independent_rows(
         if echelon.rank >= rank:
             return sorted(map(int, echelon.sources[:rank]))
     return None
+
+
+def spanning_rows(system: System, field: Field) -> list[int]:
+    """Equations that imply all the others modulo the prime, in a system that has a solution."""
+    matrix = MeasurementMatrix(system.vectors, system.order)
+    echelon = Echelon(field, system.width)
+    for start in range(0, len(system.vectors), BLOCK_ROWS):
+        rows = np.arange(start, min(start + BLOCK_ROWS, len(system.vectors)))
+        block = matrix.residues(field, rows)
+        if system.labels is not None:
+            block = np.c_[block, field.residues(system.labels[rows])]
+        echelon.absorb(block, rows)
+        if echelon.rank == system.width - 1:
+            break
+    return sorted(map(int, echelon.sources[: echelon.rank]))
 
 
 @dataclass(frozen=True, eq=False)

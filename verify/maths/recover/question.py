@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 from verify import costs
+from verify.exact.field import Field
 from verify.maths.fitting.existence import Enclosure
 from verify.maths.fitting.problem import Problem
 from verify.maths.identify.algebraic import AlgebraicSearch, System
+from verify.maths.recover.independence import spanning_rows
 from verify.maths.recover.solver import Solver
 from verify.maths.tensors.symmetric import Network
 from verify.numeric import search
@@ -18,6 +20,8 @@ from verify.results import Document, Finding, Verdict
 # The budget of a claim that is not required.
 QUICK_WORK = 0.1 * costs.STEPS_A_SECOND
 _RESTARTS = 12
+# A table is tall with more than this many rows for each unknown.
+_TALL = 2
 
 
 @dataclass
@@ -68,7 +72,15 @@ def by_support_minors(question: Question, scope: str, *, rank: int, allowed: int
         question.minors_failed = minors.steps > 0
         question.leave_undone(minors.next_work)
         return None
-    return proved(scope, {"route": "support_minors"} | plan.evidence())
+    return proved_by_equations(question, plan.over, scope, {"route": "support_minors"} | plan.evidence())
+
+
+def proved_by_equations(question: Question, field: Field, scope: str, evidence: Document) -> Finding:
+    """Of a tall table the evidence lists rows that imply the others, so that the checker need solve no more."""
+    system = question.system()
+    if len(system.vectors) <= _TALL * system.width:
+        return proved(scope, evidence)
+    return Finding(Verdict.PROVED, scope, evidence=lambda: evidence | {"rows": spanning_rows(system, field)})
 
 
 def proved(scope: str, evidence: Document) -> Finding:

@@ -17,7 +17,14 @@ from verify.maths.fitting.problem import Problem
 from verify.maths.fitting.rounding import labels_of, rational_network
 from verify.maths.identify.collisions import is_nonzero, orthogonal_vectors
 from verify.maths.recover.direct import rank_one_fits
-from verify.maths.recover.question import Question, by_support_minors, may_afford_minors, proved, refuted_by_enclosure
+from verify.maths.recover.question import (
+    Question,
+    by_support_minors,
+    may_afford_minors,
+    proved,
+    proved_by_equations,
+    refuted_by_enclosure,
+)
 from verify.maths.recover.routes import Route
 from verify.maths.recover.solver import SMALL_FIT
 from verify.maths.tensors.symmetric import Network, Term
@@ -59,7 +66,8 @@ def _linear(question: Question) -> Finding | None:
     dimension = system.solutions(field).shape[1]
     if dimension != 1:
         return None
-    return proved("No other tensor of any rank fits these rows.", {"route": "linear", "prime": field.prime})
+    scope = "No other tensor of any rank fits these rows."
+    return proved_by_equations(question, field, scope, {"route": "linear", "prime": field.prime})
 
 
 def _support_minors(question: Question) -> Finding | None:
