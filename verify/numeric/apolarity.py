@@ -81,20 +81,32 @@ def _koszul(form: Form, grade: int) -> Flattening:
     return Flattening(math.ceil(len(rows) / math.comb(dim - 1, grade)), half + 1, nonzero)
 
 
-def common_zeros(flattening: Flattening, dim: int, generator: np.random.Generator) -> Numbers | None:
-    """The zeros of its forms, if they are as many as its width."""
+def _kernels(flattening: Flattening, dim: int) -> Iterator[FloatArray]:
+    """In each of the next degrees, what its forms' multiples annihilate: by variable, by lower monomial, by vector."""
     forms, _ = _split(flattening.forms, _ZERO_IN_FORMS)
     for degree in range(flattening.degree, flattening.degree + _FURTHER_DEGREES):
         columns = len(monomials(dim, degree + 1))
         if len(forms) == 0 or columns > _MOST_COLUMNS:
-            return None
+            return
         shifts = products(dim, 1, degree)
         multiples = np.zeros((dim, len(forms), columns))
         for k, places in enumerate(shifts):
             multiples[k][:, places] = forms
         forms, kernel = _split(multiples.reshape(-1, columns), _ZERO_IN_FORMS)
-        if len(kernel) == flattening.width:
-            return _points_of(kernel.T[shifts], generator)
+        yield kernel.T[shifts]
+
+
+def has_zeros_to_spare(flattening: Flattening, dim: int) -> bool:
+    """Whether it has forms, and they seem to vanish on a curve or more. Then only a descent finds the vectors."""
+    sizes = [kernel.shape[2] for kernel in _kernels(flattening, dim)]
+    return bool(sizes) and sizes[-1] > flattening.width
+
+
+def common_zeros(flattening: Flattening, dim: int, generator: np.random.Generator) -> Numbers | None:
+    """The zeros of its forms, if they are as many as its width."""
+    for kernel in _kernels(flattening, dim):
+        if kernel.shape[2] == flattening.width:
+            return _points_of(kernel, generator)
     return None
 
 

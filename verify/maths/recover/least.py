@@ -28,6 +28,7 @@ MOST_ENTRIES = 500
 _MOST_ENCLOSED_ENTRIES = 130
 # Each kind of descent gets this many starts at a width, or what this work pays for. A longer time limit buys more.
 _RESTARTS = 40
+_LIKELY_EFFORT = 5
 _WORK_A_WIDTH = 0.5 * costs.STEPS_A_SECOND
 _USUAL_ALLOWANCE = 60 * costs.STEPS_A_SECOND
 # Only special tensors need this many more terms than a general one.
@@ -139,9 +140,9 @@ class _Search:
             zeros = apolarity.common_zeros(flattening, self._tensor.dim, self._generator)
             if zeros is not None:
                 yield zeros
-        # A flattening of just this rank makes a decomposition likely.
-        for _ in self._restarts(width):
-            solution = waring.complex_solution(self._tensor.form, width, self._generator, patient=bool(tight))
+        is_likely = any(apolarity.has_zeros_to_spare(flattening, self._tensor.dim) for flattening in tight)
+        for _ in range(len(self._restarts(width)) * (_LIKELY_EFFORT if is_likely else 1)):
+            solution = waring.complex_solution(self._tensor.form, width, self._generator, patient=is_likely)
             if solution is not None:
                 yield solution
 
