@@ -23,7 +23,11 @@ def decide_optimality(solver: Solver, network: Network, required: Collection[str
     findings = _of_exact_fit(solver, network, required) if is_exact else _of_approximate_fit(network)
     tolerance = fmpq(0) if is_exact else solver.observations.tolerance_in_use
     try:
-        isolated = decide_isolated(solver.equations, network, tolerance, required="isolated" in required)
+        if solver.real is None:
+            isolated = decide_isolated(solver.equations, network, tolerance, required="isolated" in required)
+        else:
+            scope = "For a network that is only enclosed, this is proved only where unique is."
+            isolated = Finding(Verdict.UNDECIDED, scope, cause=Cause.OUT_OF_REACH, route="unique")
     except OutOfTimeError:
         isolated = OUT_OF_TIME
     is_open = isolated.verdict is Verdict.UNDECIDED and isolated.cause is not Cause.ROUNDING
@@ -52,7 +56,7 @@ def _of_exact_fit(solver: Solver, network: Network, required: Collection[str]) -
     def question(name: str) -> Question:
         return Question(solver, network, system, required=name in required)
 
-    width = len(network.terms)
+    width = solver.width_of(network)
     return {
         "minimal": _decide(minimal.ROUTES, question("minimal"), rival_rank=width - 1),
         "unique": _decide(unique.ROUTES, question("unique"), rival_rank=width),
@@ -72,6 +76,12 @@ def _undecided(question: Question, rival_rank: int) -> Finding:
     if question.needs_more_time:
         scope = "The next step towards a proof needs more work than the time limit allows."
         return Finding(Verdict.UNDECIDED, scope, cause=Cause.TIMEOUT)
+    if question.least_rank is not None:
+        scope = (
+            f"The rows determine the tensor, so more of them would not help. Its real rank is at least "
+            f"{question.least_rank} and at most {question.width}, and no bound in reach closes the gap."
+        )
+        return Finding(Verdict.UNDECIDED, scope, cause=Cause.OUT_OF_REACH, route="lower_bound")
     equations = question.solver.equations
     may_determine_any_tensor = equations.count >= entry_count(equations.dim, equations.order)
     if equations.spare(rival_rank) <= 0 and not may_determine_any_tensor:
@@ -94,6 +104,9 @@ def recovery_certificate(solver: Solver, network: Network, optimality: Mapping[s
     for name, finding in optimality.items():
         claim[name] = finding.verdict
         evidence[name] = None if finding.evidence is None else finding.evidence()
+    if solver.real is not None:
+        claim["real_width"] = solver.real.width
+        evidence["real"] = solver.real.evidence
     independent = None if solver.exact is not None else solver.approximator.independent(len(network.terms))
     if independent is not None:
         claim["tolerance"] = solver.observations.tolerance_in_use
