@@ -105,13 +105,16 @@ def _gumbel(top: int, location: Real, scale: Real) -> list[arb]:
 
 def _truncnormal(top: int, mean: Real, sd: Real, low: Real, high: Real) -> list[arb]:
     width = sd * arb(2).sqrt()
+    is_far = low > mean + width or high < mean - width
 
     def primitive(k: int, end: Real) -> arb:
-        """Of 2·z^k·exp(−z²), from 0 to z = (end − mean)/width."""
+        """Of 2·z^k·exp(−z²), up to z = (end − mean)/width. From 0, or in a far tail from infinity, to keep digits."""
         order = arb(k + 1) / 2
         if not arb(end).is_finite():
-            return end.sgn() ** (k + 1) * order.gamma()
+            return arb(0) if is_far else end.sgn() ** (k + 1) * order.gamma()
         z = (end - mean) / width
+        if is_far:
+            return -(z.sgn() ** (k + 1)) * (z * z).gamma_upper(order)
         return prod([z] * (k + 1)) / order * (-z * z).hypgeom_1f1(order, order + 1)
 
     integrals = [primitive(k, high) - primitive(k, low) for k in range(top + 1)]

@@ -48,6 +48,45 @@ def parse_constant(text: str, *, infinite: bool = False) -> Expression:
     return constant
 
 
+def without_cancelling(formula: Expression) -> Expression:
+    """The formula with each polynomial sum multiplied out in which irrational terms cancel.
+
+    The checker holds such terms as balls, and would not see that a coefficient is exactly zero.
+
+    >>> print(without_cancelling(parse_formula("sqrt(x + pi - pi) * (x - pi)")))
+    sqrt(1*x^1)*(x-pi)
+    """
+    if not isinstance(formula, Formula):
+        return formula
+    operands = tuple(map(without_cancelling, formula.operands))
+    if operands != formula.operands:
+        return without_cancelling(parse_formula(str(Formula(formula.operation, operands))))
+    if formula.operation not in ("+", "-") or not any(map(formulas.is_constant, formulas.parts(formula))):
+        return formula
+    expanded = formulas.coefficients(formula)
+    unsigned = formulas.coefficients(_unsigned(formula))
+    if expanded is None or unsigned is None or _powers(expanded) == _powers(unsigned):
+        return formula
+    terms = [f"({expanded[power]})*x^{power}" for power in _powers(expanded)]
+    return parse_formula("+".join(terms) or "0")
+
+
+def _powers(coefficients: list[Expression]) -> list[int]:
+    return [power for power, coefficient in enumerate(coefficients) if coefficient != 0]
+
+
+def _unsigned(formula: Expression) -> Expression:
+    """A polynomial with the same terms, of which none cancel."""
+    if formulas.is_constant(formula) and not (isinstance(formula, Formula) and formula.operation in ("+", "-")):
+        return fmpq(0 if formula == 0 else 1)
+    if formula.operation == "^":
+        return Formula("^", (_unsigned(formula.operands[0]), formula.operands[1]))
+    operands = tuple(map(_unsigned, formula.operands))
+    if formula.operation == "neg":
+        return operands[0]
+    return Formula("+" if formula.operation == "-" else formula.operation, operands)
+
+
 class _Parser:
     def __init__(self, text: str, expected: str) -> None:
         limits.require_at_most(len(text), limits.FORMULA_LENGTH, "the length of a formula")

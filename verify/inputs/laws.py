@@ -12,7 +12,7 @@ from flint import fmpq
 from verify import limits
 from verify.errors import InputError, quoted
 from verify.exact.rationals import rational
-from verify.inputs.formulas import parse_constant, parse_formula
+from verify.inputs.formulas import parse_constant, parse_formula, without_cancelling
 from verify.inputs.source import Source, TableFormat
 from verify.maths.laws.densities import Density
 from verify.maths.laws.distributions import Distribution
@@ -43,7 +43,7 @@ def parse_density(formula: str, support: str | None = None) -> Density:
         low, high = (parse_constant(end, infinite=True) for end in ends)
     except InputError as error:
         raise InputError(f"--support: {error}") from None
-    return Density.checked(parse_formula(formula), low, high)
+    return Density.checked(without_cancelling(parse_formula(formula)), low, high)
 
 
 def read_moments(source: Source, how: TableFormat) -> Distribution:

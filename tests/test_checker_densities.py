@@ -1,0 +1,142 @@
+"""The checker's balls for densities hold the truth, also where what is cut off is far above the rounding."""
+
+from functools import cache, partial
+from types import SimpleNamespace
+
+import mpmath as mp
+import pytest
+from flint import acb, arb, ctx, fmpq
+from test_fuzz_laws import by_mpmath
+
+from verify.checker import densities, formulas, laws
+from verify.checker.fields import RejectedError
+
+AT_ZERO = cache(partial(densities._polynomial, [fmpq(0), fmpq(1)]))
+
+
+@pytest.fixture(autouse=True)
+def few_cells(monkeypatch):
+    monkeypatch.setattr(densities.limits, "DENSITY_CELLS", 100)
+
+
+@pytest.mark.parametrize(
+    ("text", "exponent"),
+    [
+        *[("3", "0"), ("x", "1"), ("2*x^2-x^3/3", "2"), ("(1+x)^3-1", "1"), ("-x+x*x", "1"), ("x+x^0", "0")],
+        *[
+            ("x*sqrt(2+x)", "1"),
+            ("x/sqrt(x)", "1/2"),
+            ("x^2/(3+x)+x", "1"),
+            ("sqrt(x)-3*x", "1/2"),
+            ("x-sqrt(x)", "1/2"),
+        ],
+        *[("(2*x)^3", "3"), ("(2*x)^(-2)+1", "-2"), ("(3*x)^(1/3)", "1/3"), ("(2*x)^pi", "200/64"), ("(2+x)^pi", "0")],
+        *[("abs(x-x^2-3*x)", "1"), ("log(3*x)", "-1/64"), ("log(2*x^3)", "-1/64"), ("log(2+x)", "0"), ("x^x", "0")],
+        *[("sin(3*x)", "1"), ("sin(3*sqrt(x))", "1/2"), ("sin(1+x)", "0"), ("cos(2*x)", "0"), ("exp(2*x)", "0")],
+        *[("exp(-1/x)", "0"), ("exp(-1/(9*sqrt(x)))", "0"), ("exp(x-1)", "0"), ("sqrt(abs(x-1/4))", "0")],
+        *[("abs(9*x-2)^(1/3)", "0"), ("abs(x-1/4)^3", "0"), ("-sqrt(x)", "1/2")],
+    ],
+)
+def test_a_formula_is_its_power_of_t_times_the_rest(text, exponent):
+    tree = formulas.parse(text)
+    half = acb(arb(fmpq(1, 2)).log())
+    for point in (fmpq(1, 2), fmpq(1, 4), fmpq(1, 1000), fmpq(1, 2**92)):
+        with mp.workprec(300):
+            x = mp.mpf(int(point.p)) / int(point.q)
+            expected = arb(str(by_mpmath(text, x) / x ** mp.mpf(exponent)))
+        for near in (densities.Near(acb(arb(point).log())), densities.Near(half, from_zero=True)):
+            found, rest = densities._factored(AT_ZERO, tree, near)
+            assert found == fmpq(exponent)
+            assert rest.is_finite()
+            assert rest.real.overlaps(expected)
+            assert near.from_zero or rest.real.rad() < 1e-4 * (1 + abs(expected))
+
+
+@pytest.mark.parametrize(
+    "text", ["exp(1/x)", "exp(1/(9*x))", "sin(1/(x-1/4))", "abs(x-1/4)^(-1/2)", "x/(x-1/4)", "1/(1/(x-1/4))"]
+)
+def test_a_pole_is_not_hidden(text):
+    near = densities.Near(acb(arb(fmpq(1, 2)).log()), from_zero=True)
+    assert not densities._factored(AT_ZERO, formulas.parse(text), near)[1].is_finite()
+
+
+@pytest.mark.parametrize("text", ["abs(x-1/4)", "(x-1/4)^(1/2)", "log(x-1/2)"])
+def test_a_kink_or_a_cut_is_not_taken_for_holomorphic(text):
+    near = densities.Near(acb(arb(fmpq(1, 4)).log() + arb(0, 0.1), arb(0, 0.1)), analytic=True)
+    assert not densities._factored(AT_ZERO, formulas.parse(text), near)[1].is_finite()
+
+
+@pytest.mark.parametrize(
+    ("text", "support", "moments"),
+    [
+        ("x^(-1/2)", "0,4", ["4/3", "16/5"]),
+        ("x^(-9/10)", "0,1", ["1/11", "1/21"]),
+        ("(3-x)^(1/2)", "2,3", ["12/5", "204/35"]),
+        ("abs(x)^(-1/2)", "-1,4", ["7/9", "11/5"]),
+        ("abs(x)^(-1/2)", "-1/4,1/4", ["0", "1/80"]),
+        ("abs(log(x))", "0,1", ["1/4", "1/9"]),
+        ("(1+x)^2/3-x", "-1,2", ["1/2", "13/10"]),
+        ("1/2*exp(-x/3)", "1,inf", ["4", "25"]),
+        ("exp(-x^2/200)", "0,inf", ["10*sqrt(2/pi)", "100"]),
+        ("exp(-x^2/200)", "-inf,0", ["-10*sqrt(2/pi)", "100"]),
+        ("exp(x)/exp(x^2/2)", "-inf,inf", ["1", "2"]),
+    ],
+)
+@pytest.mark.parametrize("cut", [3, 12])
+def test_what_is_cut_off_is_allowed_for(text, support, moments, cut, monkeypatch):
+    """The cuts are made as for `cut` bits, and the arithmetic has 53."""
+    monkeypatch.setattr(densities, "ctx", SimpleNamespace(prec=cut, workprec=ctx.workprec))
+    found, _ = densities.moments(text, support, 2)
+    for ball, moment in zip(found[1:], moments, strict=True):
+        assert arb(ball).overlaps(arb(formulas.constant(moment)))
+        assert cut == 3 or arb(ball).rad() < 0.1
+
+
+@pytest.mark.parametrize(("text", "mean"), [("exp(-x^2*(x-10)^2)", 5), ("exp(-x^2*(x+100)^2/100)", -50)])
+def test_a_deep_valley_is_not_taken_for_the_tail(text, mean):
+    first = laws.moment_balls((text, "-inf,inf"), 1, 10)[0][1]
+    assert abs(first - mean) < 0.01
+
+
+@pytest.mark.parametrize(
+    ("text", "support"),
+    [
+        *[("0*exp(-x^2)", "-inf,inf"), ("exp(x/2)", "0,inf"), ("exp(-x/2)", "-inf,0"), ("exp(x-x)", "0,inf")],
+        *[("1", "1,1"), ("x^(-1)", "0,1"), ("(1-x)^(-3/2)", "0,1"), ("x-1/1000", "0,1"), ("999/1000-x", "0,1")],
+        *[("(x-1/3)^2-1/100", "0,1"), ("(x-2/3)^2-1/100", "0,1"), ("(x-1/2)^2-1/100", "0,1"), ("x+1/2", "-1,3")],
+        *[("1/2+cos(x)", "0,3"), ("cos(x)+1/2", "0,3"), ("1/2-sin(x)", "-2,1"), ("cos(x)-1", "0,1")],
+        *[("(x-1/4)^3", "0,1"), ("(x-1/4)^1", "0,1"), ("exp(x)*(x-1/4)", "0,1"), ("(x-1/4)/exp(x)", "0,1")],
+        *[("exp(x)-3/2", "0,2"), ("abs(sqrt(x-1/4))", "0,1"), ("abs(log(x-2))", "0,1"), ("abs((x-2)^(1/3))", "0,1")],
+        *[("abs(x+sqrt(-1))", "0,1"), ("x/sin(pi)", "0,1"), ("x^2/(x-2)+1/2", "0,1")],
+    ],
+)
+def test_what_is_no_density_is_rejected(text, support):
+    with pytest.raises(RejectedError):
+        densities.moments(text, support, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "support"),
+    [
+        *[("1+cos(x)", "0,4"), ("cos(x)+1", "0,4"), ("1-sin(x)", "0,2"), ("(x-1/3)^2", "0,1"), ("(x-1/3)^4*x", "0,1")],
+        *[("((x-1/3)^2)^3", "0,1"), ("(x-1/3)^2+x^2*(x-1/3)^2", "0,1"), ("x^2-x+26/100", "0,1"), ("x*(1-x)", "0,1")],
+    ],
+)
+def test_a_density_that_touches_or_nears_zero_has_its_mean(text, support):
+    ends = [int(end) for end in support.split(",")]
+    mass, first = (mp.fp.quad(lambda x, n=n: x**n * float(by_mpmath(text, x)), ends) for n in (0, 1))
+    with ctx.workprec(30):
+        assert abs(densities.moments(text, support, 1)[0][1] - arb(first / mass)) < 1e-5
+
+
+@pytest.mark.parametrize(
+    ("text", "square"), [("-2/3", "-4/9"), ("sqrt(2)", "2"), ("-3*sqrt(2)/sqrt(5)", "-18/5"), ("pi*sqrt(2)", None)]
+)
+def test_signed_squares(text, square):
+    assert formulas.signed_square(formulas.parse(text)) == (square and fmpq(square))
+
+
+def test_a_power_of_a_ball_around_zero_is_finite():
+    assert formulas.power(arb(0, 2), 3).contains(arb(0, 8))
+    assert formulas.power(arb(0, 2), 3).is_finite()
+    assert formulas.power(fmpq(2, 3), 3) == fmpq(8, 27)
