@@ -1,4 +1,4 @@
-"""The checker's bounds and counts, each against a second route. A bound that is too tight would accept a false claim."""
+"""The checker's bounds and counts, each against a second route. Too tight a bound would accept a false claim."""
 
 import math
 from fractions import Fraction
@@ -182,3 +182,17 @@ def test_a_fourth_moment_is_not_taken_for_an_odd_one():
 
 def test_a_root_below_the_largest_is_positive():
     assert laws.moments("triangular(-sqrt(8),sqrt(2),sqrt(2))", 2)[0] == [1, 0, 1]
+
+
+@pytest.mark.parametrize(("low", "high"), [("-inf", "1"), ("-1", "inf"), ("1000", "inf"), ("-1001", "-1000")])
+def test_the_mean_of_a_truncated_normal_law(low, high):
+    with mp.workdps(40):
+        a, b = mp.mpf(low), mp.mpf(high)
+        mass = mp.ncdf(-a) - mp.ncdf(-b) if a > 0 else mp.ncdf(b) - mp.ncdf(a)
+        mean = (mp.npdf(a) - mp.npdf(b)) / mass
+    assert close(laws.moment_balls(f"truncnormal(0,1,{low},{high})", 2, 50)[0][1], mean)
+
+
+def test_a_box_may_reach_zero():
+    box = {"centre": ["1", "1/2", "1/3"], "radii": ["0", "1/2", "1/3"]}
+    assert moment_box.around_law("uniform(0,1)", box, 2)[1] == [0, fmpq(1, 2), fmpq(1, 3)]

@@ -34,7 +34,7 @@ def few_cells(monkeypatch):
         *[("abs(x-x^2-3*x)", "1"), ("log(3*x)", "-1/64"), ("log(2*x^3)", "-1/64"), ("log(2+x)", "0"), ("x^x", "0")],
         *[("sin(3*x)", "1"), ("sin(3*sqrt(x))", "1/2"), ("sin(1+x)", "0"), ("cos(2*x)", "0"), ("exp(2*x)", "0")],
         *[("exp(-1/x)", "0"), ("exp(-1/(9*sqrt(x)))", "0"), ("exp(x-1)", "0"), ("sqrt(abs(x-1/4))", "0")],
-        *[("abs(9*x-2)^(1/3)", "0"), ("abs(x-1/4)^3", "0"), ("-sqrt(x)", "1/2")],
+        *[("abs(9*x-2)^(1/3)", "0"), ("abs(x-1/4)^3", "0"), ("-sqrt(x)", "1/2"), ("3^x", "0")],
     ],
 )
 def test_a_formula_is_its_power_of_t_times_the_rest(text, exponent):
@@ -53,7 +53,8 @@ def test_a_formula_is_its_power_of_t_times_the_rest(text, exponent):
 
 
 @pytest.mark.parametrize(
-    "text", ["exp(1/x)", "exp(1/(9*x))", "sin(1/(x-1/4))", "abs(x-1/4)^(-1/2)", "x/(x-1/4)", "1/(1/(x-1/4))"]
+    "text",
+    ["exp(1/x)", "exp(1/(9*x))", "sin(1/(x-1/4))", "abs(x-1/4)^(-1/2)", "x/(x-1/4)", "1/(1/(x-1/4))", "(1/(x-1/4))^0"],
 )
 def test_a_pole_is_not_hidden(text):
     near = densities.Near(acb(arb(fmpq(1, 2)).log()), from_zero=True)
@@ -74,6 +75,7 @@ def test_a_kink_or_a_cut_is_not_taken_for_holomorphic(text):
         ("(3-x)^(1/2)", "2,3", ["12/5", "204/35"]),
         ("abs(x)^(-1/2)", "-1,4", ["7/9", "11/5"]),
         ("abs(x)^(-1/2)", "-1/4,1/4", ["0", "1/80"]),
+        ("(-x)^(1/2)", "-1,0", ["-3/5", "3/7"]),
         ("abs(log(x))", "0,1", ["1/4", "1/9"]),
         ("(1+x)^2/3-x", "-1,2", ["1/2", "13/10"]),
         ("1/2*exp(-x/3)", "1,inf", ["4", "25"]),
@@ -102,7 +104,8 @@ def test_a_deep_valley_is_not_taken_for_the_tail(text, mean):
     ("text", "support"),
     [
         *[("0*exp(-x^2)", "-inf,inf"), ("exp(x/2)", "0,inf"), ("exp(-x/2)", "-inf,0"), ("exp(x-x)", "0,inf")],
-        *[("1", "1,1"), ("x^(-1)", "0,1"), ("(1-x)^(-3/2)", "0,1"), ("x-1/1000", "0,1"), ("999/1000-x", "0,1")],
+        *[("exp(x^2/2)", "-inf,inf"), ("1", "1,1"), ("1", "0,1,2"), ("x/0", "0,1")],
+        *[("x^(-1)", "0,1"), ("(1-x)^(-3/2)", "0,1"), ("x-1/1000", "0,1"), ("999/1000-x", "0,1")],
         *[("(x-1/3)^2-1/100", "0,1"), ("(x-2/3)^2-1/100", "0,1"), ("(x-1/2)^2-1/100", "0,1"), ("x+1/2", "-1,3")],
         *[("1/2+cos(x)", "0,3"), ("cos(x)+1/2", "0,3"), ("1/2-sin(x)", "-2,1"), ("cos(x)-1", "0,1")],
         *[("(x-1/4)^3", "0,1"), ("(x-1/4)^1", "0,1"), ("exp(x)*(x-1/4)", "0,1"), ("(x-1/4)/exp(x)", "0,1")],
@@ -119,7 +122,7 @@ def test_what_is_no_density_is_rejected(text, support):
     ("text", "support"),
     [
         *[("1+cos(x)", "0,4"), ("cos(x)+1", "0,4"), ("1-sin(x)", "0,2"), ("(x-1/3)^2", "0,1"), ("(x-1/3)^4*x", "0,1")],
-        *[("((x-1/3)^2)^3", "0,1"), ("(x-1/3)^2+x^2*(x-1/3)^2", "0,1"), ("x^2-x+26/100", "0,1"), ("x*(1-x)", "0,1")],
+        *[("((x-1/3)^2)^3", "0,1"), ("(x-1/3)^2+x^2*(x-1/3)^2", "0,1"), ("x^2-x+26/100", "0,1"), ("pi*x*(1-x)", "0,1")],
     ],
 )
 def test_a_density_that_touches_or_nears_zero_has_its_mean(text, support):
@@ -140,3 +143,21 @@ def test_a_power_of_a_ball_around_zero_is_finite():
     assert formulas.power(arb(0, 2), 3).contains(arb(0, 8))
     assert formulas.power(arb(0, 2), 3).is_finite()
     assert formulas.power(fmpq(2, 3), 3) == fmpq(8, 27)
+
+
+def test_a_logarithm_is_bounded_on_a_wide_side():
+    width = arb(2) ** 400
+    _, rest = densities._factored(AT_ZERO, ("log", formulas.X), densities.Near(acb(width.log()), from_zero=True))
+    assert rest.real.contains(width ** arb(densities.SLACK) * width.log())
+
+
+def test_a_polynomial_density_has_rational_moments():
+    assert laws.moments(("x^0+x/(1/2)", "0,1"), 1)[0] == [1, fmpq(7, 12)]
+
+
+@pytest.mark.parametrize(
+    ("law", "cause"), [("cauchy(0,1)", "unknown"), ("normal(0,1", "unknown"), ("triangular(0,1,inf)", "no density")]
+)
+def test_a_malformed_law_is_rejected(law, cause):
+    with pytest.raises(RejectedError, match=cause):
+        laws.moment_balls(law, 2, 30)
