@@ -161,3 +161,13 @@ def test_a_polynomial_density_has_rational_moments():
 def test_a_malformed_law_is_rejected(law, cause):
     with pytest.raises(RejectedError, match=cause):
         laws.moment_balls(law, 2, 30)
+
+
+@pytest.mark.parametrize("level", ["sin({})", "-({})", "({})+x", "x+({})"])
+def test_a_formula_may_be_as_deep_as_the_limit_and_no_deeper(level):
+    text = "x"
+    for _ in range(formulas.limits.FORMULA_DEPTH):
+        text = level.format(text)
+    assert formulas.parse(text) != formulas.X
+    with pytest.raises(RejectedError, match="too deep"):
+        formulas.parse(level.format(text))
