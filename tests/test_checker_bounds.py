@@ -13,7 +13,7 @@ from test_every_dimension import example
 
 import verify
 from verify import checker
-from verify.checker import every_dimension, laws, moment_box, parameters
+from verify.checker import designs, every_dimension, laws, moment_box, parameters, polys
 from verify.checker.fields import RejectedError
 from verify.checker.networks import read_network
 
@@ -196,3 +196,30 @@ def test_the_mean_of_a_truncated_normal_law(low, high):
 def test_a_box_may_reach_zero():
     box = {"centre": ["1", "1/2", "1/3"], "radii": ["0", "1/2", "1/3"]}
     assert moment_box.around_law("uniform(0,1)", box, 2)[1] == [0, fmpq(1, 2), fmpq(1, 3)]
+
+
+def test_a_recurrence_stops_at_a_norm_of_zero():
+    with pytest.raises(RejectedError, match="h_2 is not shown to be positive"):
+        polys.recurrence([arb(moment) for moment in (1, 0, 1, 0, 1)])
+
+
+def test_a_decimal_is_a_string():
+    with pytest.raises(RejectedError, match="in a string"):
+        polys.decimal(1.5)
+
+
+def test_the_degree_may_be_zero_for_an_irrational_law():
+    assert checker.check(verify.polys(law="halfnormal", degree=0, certificate=True).certificate).verdict == "proved"
+
+
+def test_singular_moments_are_those_of_no_density():
+    document = verify.prop_4_7(moments=[1, 0, 1, 0, 3], dim=2, order=2, certificate=True).certificate
+    instance = document["instance"] | {"moments": ["1", "0", "1", "0", "1"]}
+    with pytest.raises(RejectedError, match="no density"):
+        checker.check(document | {"instance": instance})
+
+
+def test_rows_without_entries():
+    assert designs.monomials((), 2) == []
+    with pytest.raises(RejectedError, match="empty"):
+        designs.read_rows([[]])
