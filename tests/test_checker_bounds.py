@@ -212,11 +212,12 @@ def test_the_degree_may_be_zero_for_an_irrational_law():
     assert checker.check(verify.polys(law="halfnormal", degree=0, certificate=True).certificate).verdict == "proved"
 
 
-def test_singular_moments_are_those_of_no_density():
-    document = verify.prop_4_7(moments=[1, 0, 1, 0, 3], dim=2, order=2, certificate=True).certificate
-    instance = document["instance"] | {"moments": ["1", "0", "1", "0", "1"]}
+def test_a_box_around_singular_moments_is_rejected():
+    document = verify.prop_4_7(moments=[1, 0, 1, 0, 1], dim=2, order=2, constant=0, certificate=True).certificate
+    instance = document["instance"] | {"tolerance": "1/1000"}
+    written = {"as_written": {key: document["claim"][key] for key in ("sharp_lower", "sharp_upper")}}
     with pytest.raises(RejectedError, match="no density"):
-        checker.check(document | {"instance": instance})
+        checker.check(document | {"instance": instance, "evidence": document["evidence"] | written})
 
 
 def test_rows_without_entries():
