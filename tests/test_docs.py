@@ -14,6 +14,7 @@ from conftest import ROOT
 from flint import fmpq
 
 import verify
+from verify import checker
 from verify.checker import laws as checker_laws
 from verify.maths.laws import families
 
@@ -89,7 +90,7 @@ def test_a_law_with_no_arguments_needs_only_its_two_entries(monkeypatch):
     monkeypatch.setitem(checker_laws.LAWS, "arcsine", checker_laws.Law(0, families.always, moment))
     result = verify.polys(law="arcsine", degree=3, certificate=True)
     assert result.values["monic"][3] == ["0", "-3/4", "0", "1"]  # Chebyshev's
-    assert verify.check(result.certificate)[0].problems == ()
+    assert checker.check(result.certificate)[0] == "proved"  # in this process, since a worker has no arcsine
 
 
 def test_the_example_command_needs_one_file(tmp_path):
