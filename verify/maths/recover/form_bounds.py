@@ -194,15 +194,20 @@ def _by_derivatives(form: Form) -> Iterator[Bound]:
         yield Bound(rank, "a count of derivatives", {"route": "derivatives", "direction": direction})
 
 
-def _axes_of_factors(form: Form) -> Iterator[list[int]]:
-    """Directions on which all but one of d rational linear factors vanish: a monomial's axes, in any coordinates."""
+def linear_factors(form: Form) -> list[tuple[list[int], int]]:
+    """The rational ones, each with its multiplicity."""
     coefficients = {}
     for index, entry in form.entries.items():
         alpha = exponent_of(index, form.dim)
         coefficients[alpha] = multinomial(alpha) * entry
     _, factors = fmpz_mpoly_ctx.get(("x", form.dim), "lex").from_dict(coefficients).factor()
     units = [exponent_of([i], form.dim) for i in range(form.dim)]
-    linear = [[factor[unit] for unit in units] for factor, _ in factors if factor.total_degree() == 1]
+    return [([factor[unit] for unit in units], int(power)) for factor, power in factors if factor.total_degree() == 1]
+
+
+def _axes_of_factors(form: Form) -> Iterator[list[int]]:
+    """Directions on which all but one of d rational linear factors vanish: a monomial's axes, in any coordinates."""
+    linear = [factor for factor, _ in linear_factors(form)]
     for vanishing in combinations(linear, form.dim - 1):
         kernel, _ = fmpz_mat(list(vanishing)).nullspace()
         direction = primitive(kernel.transpose().tolist()[0])

@@ -14,7 +14,9 @@ from verify import costs
 from verify.errors import OutOfTimeError
 from verify.exact.arrays import to_integers
 from verify.maths.fitting.rounding import rational_network, short_direction
+from verify.maths.recover import binary
 from verify.maths.recover.essential import Essential, mapped
+from verify.maths.recover.monomials import as_monomial
 from verify.maths.recover.real import RealNetwork, by_conjugates, by_enclosure
 from verify.maths.tensors.dimensions import rank_dimension
 from verify.maths.tensors.indices import entry_count
@@ -63,15 +65,15 @@ def narrowest(network: Network, most: int, generator: np.random.Generator, *, on
 
     `only_isolated` leaves out what every tensor has: irrational terms that fill the space, and a free vector.
     """
-    if not _may_have_fewer_terms(network):
+    if not may_have_fewer_terms(network):
         return Narrowest(network)
     tensor = Essential(network, generator)
     rational = tensor.network
     real = None
     try:
-        on_lattice = tensor.along(tensor.lattice.tolist())
-        if on_lattice is not None and len(on_lattice.terms) < len(rational.terms):
-            rational = on_lattice
+        for built in _without_search(tensor):
+            if built is not None and len(built.terms) < len(rational.terms):
+                rational = built
         found = _Search(tensor, generator, only_isolated).up_to(min(most, len(rational.terms) - 1))
     except OutOfTimeError:
         found = None
@@ -82,7 +84,14 @@ def narrowest(network: Network, most: int, generator: np.random.Generator, *, on
     return Narrowest(mapped(rational, tensor.basis).normalised(), real)
 
 
-def _may_have_fewer_terms(network: Network) -> bool:
+def _without_search(tensor: Essential) -> Iterator[Network | None]:
+    yield tensor.along(tensor.lattice.tolist())
+    yield as_monomial(tensor)
+    if tensor.dim == 2:
+        yield binary.with_order_many_terms(tensor)
+
+
+def may_have_fewer_terms(network: Network) -> bool:
     """Powers of independent vectors have a flattening of their own rank, and so have two powers."""
     width = len(network.terms)
     if network.order <= 2 or width <= 2 or entry_count(network.dim, network.order) > MOST_ENTRIES:
@@ -117,7 +126,9 @@ class _Search:
             found = self._in_a_family(width) if has_free_vector else self._among_few(width, tight)
             if found is not None:
                 return found
-        return None
+        if tensor.dim != 2 or self._only_isolated:
+            return None
+        return binary.on_real_roots(tensor, most, len(self._restarts(most)), self._generator)
 
     def _fills_the_space(self, width: int) -> bool:
         return width > 0 and rank_dimension(self._tensor.dim, self._tensor.order, width) == self._entries

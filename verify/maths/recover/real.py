@@ -8,7 +8,7 @@ import math
 from dataclasses import dataclass
 from itertools import pairwise
 
-from flint import arb, ctx, fmpq, fmpq_mat
+from flint import arb, ctx, fmpq, fmpq_mat, fmpq_poly
 
 from verify.clock import checkpoint
 from verify.maths.fitting.existence import enclose
@@ -21,7 +21,9 @@ from verify.results import Document
 
 # Conjugates are read when the fit first has each of these many bits.
 _READINGS = (300, 1200, 4000)
-_ROOT_RADIUS = fmpq(1, 2**150)
+_ROOT_BITS = 150
+# The roots of a known polynomial are cheap to sharpen, and its weights may cancel heavily.
+_APOLAR_ROOT_BITS = 1000
 _BALL_BITS = 400
 # The radius that is stated for conjugates, as a share of their largest number.
 _RADIUS_SHARE = fmpq(1, 2**100)
@@ -62,16 +64,15 @@ class _Conjugates:
         size = len(self.lower)
         shifts = [[int(column == row + 1) for column in range(size)] for row in range(size - 1)]
         companion = fmpq_mat([*shifts, [-coefficient for coefficient in self.lower]])
-        zero = fmpq_mat(size, size)
-        powers = [companion**power for power in range(size)]
-        weight, *vector = (
-            sum((power * coefficient for power, coefficient in zip(powers, polynomial)), zero)
-            for polynomial in (self.weight, *self.vector)
-        )
+        powers = (companion**power for power in range(size))
+        traces = [sum(power[k, k] for k in range(size)) for power in powers]
+        monic = fmpq_poly([*self.lower, 1])
+        weight, *vector = map(fmpq_poly, (self.weight, *self.vector))
         for row, label in zip(problem.vectors.tolist(), problem.labels):
             checkpoint()
-            output = weight * sum((matrix * entry for matrix, entry in zip(vector, row)), zero) ** problem.order
-            if sum(output[k, k] for k in range(size)) != label:
+            inner = sum((polynomial * entry for polynomial, entry in zip(vector, row)), fmpq_poly())
+            output = weight * (inner**problem.order % monic) % monic
+            if sum(coefficient * trace for coefficient, trace in zip(output.coeffs(), traces)) != label:
                 return False
         return True
 
@@ -85,6 +86,22 @@ def by_conjugates(problem: Problem, fit: Fit) -> RealNetwork | None:
         if found is not None or not readings:
             return found
     return None
+
+
+def on_roots(problem: Problem, apolar: fmpq_poly, entries: list[fmpq]) -> RealNetwork | None:
+    """A binary form with these entries as powers of the (1, θ), over the distinct real roots of a monic polynomial."""
+    size = apolar.degree()
+    # The residues of numerator/apolar are the weights: its series at infinity has the entries as coefficients.
+    numerator = fmpq_poly([sum(apolar[k + j + 1] * entries[j] for j in range(size - k)) for k in range(size)])
+    _, inverse, _ = apolar.derivative().xgcd(apolar)
+    polynomials = (apolar, numerator * inverse % apolar, fmpq_poly([1]), fmpq_poly([0, 1]))
+    lower, weight, *vector = ([polynomial[k] for k in range(size)] for polynomial in polynomials)
+    conjugates = _Conjugates(lower, weight, vector)
+    if not conjugates.gives_labels(problem):
+        return None
+    with ctx.workprec(_APOLAR_ROOT_BITS + _BALL_BITS):
+        roots = sorted(root.real.mid().fmpq() for root, _ in apolar.numer().complex_roots())
+    return _at_real_roots(conjugates, roots, problem.order, _APOLAR_ROOT_BITS)
 
 
 def _read(problem: Problem, precise: Precise, bits: int) -> RealNetwork | None:
@@ -103,7 +120,7 @@ def _read(problem: Problem, precise: Precise, bits: int) -> RealNetwork | None:
     conjugates = _interpolated(roots, terms, bits)
     if conjugates is None or not conjugates.gives_labels(problem):
         return None
-    return _at_real_roots(conjugates, sorted(_cut(root, _BALL_BITS) for root in roots), problem.order)
+    return _at_real_roots(conjugates, sorted(_cut(root, _BALL_BITS) for root in roots), problem.order, _ROOT_BITS)
 
 
 def _cut(value: fmpq, bits: int) -> fmpq:
@@ -149,23 +166,24 @@ def _value(polynomial: Coefficients, point: fmpq | arb) -> fmpq | arb:
     return value
 
 
-def _at_real_roots(conjugates: _Conjugates, roots: list[fmpq], order: int) -> RealNetwork | None:
+def _at_real_roots(conjugates: _Conjugates, roots: list[fmpq], order: int, bits: int) -> RealNetwork | None:
     """If the polynomial changes its sign close around each of these rising numbers."""
+    root_radius = fmpq(1, 2**bits)
     monic = [*conjugates.lower, fmpq(1)]
-    are_apart = all(right - left > 2 * _ROOT_RADIUS for left, right in pairwise(roots))
-    products = [_value(monic, root - _ROOT_RADIUS) * _value(monic, root + _ROOT_RADIUS) for root in roots]
+    are_apart = all(right - left > 2 * root_radius for left, right in pairwise(roots))
+    products = [_value(monic, root - root_radius) * _value(monic, root + root_radius) for root in roots]
     if not are_apart or any(product >= 0 for product in products):
         return None
 
     polynomials = [conjugates.weight, *conjugates.vector]
     centres = [[_cut(_value(polynomial, root), _BALL_BITS // 2) for polynomial in polynomials] for root in roots]
     radius = _RADIUS_SHARE * max(abs(number).ceil() for centre in centres for number in centre)
-    with ctx.workprec(_BALL_BITS):
+    with ctx.workprec(bits + _BALL_BITS):
         for root, centre in zip(roots, centres):
-            ball = arb(root) + arb(0, arb(_ROOT_RADIUS))
+            ball = arb(root) + arb(0, arb(root_radius))
             if not all(abs(_value(polynomial, ball) - at) < arb(radius) for polynomial, at in zip(polynomials, centre)):
                 return None
-    between = [(left + right) / 2 for left, right in pairwise(roots)]
+    between = [_cut((left + right) / 2, bits + 1) for left, right in pairwise(roots)]
     evidence = {
         "route": "conjugates",
         "polynomial": conjugates.lower,
