@@ -8,6 +8,9 @@ import numpy as np
 import pytest
 
 import verify
+from verify import clock
+from verify.commands import recover as command
+from verify.maths import recover
 from verify.maths.recover import least
 
 
@@ -150,3 +153,45 @@ def test_complex_conjugates_do_not_pass_for_real_terms():
     forged["evidence"] |= {"real": real, "minimal": None, "isolated": None}
     (found,) = verify.check(forged)[0].problems
     assert "not shown to be real" in found
+
+
+@pytest.mark.parametrize(
+    ("form", "dim", "order", "rank"),
+    [
+        (lambda x, y, z, w: (x + 2 * y) * (y + 3 * z) * (z - 5 * w) * (x + y + 2 * z + 7 * w), 4, 4, 8),
+        (lambda x, y, z: (x + 2 * y) ** 2 * (y + 3 * z) * (5 * x - z), 3, 4, 6),
+        (lambda x, y: (x + 2 * y) ** 2 * (3 * x - y) ** 4, 2, 6, 6),
+    ],
+)
+def test_monomials_in_skew_coordinates(form, dim, order, rank):
+    rows = table(form, dim, 45)
+    result = recovered(rows, order)
+    assert (len(result.values["terms"]), result.claim("minimal").verdict) == (rank, "proved")
+    assert outputs(result.values["terms"], rows, order) == [row[-1] for row in rows]
+
+
+def test_a_general_binary_form_has_fewer_real_terms_than_its_order():
+    coefficients = np.random.default_rng(0).integers(-9, 10, 22).tolist()
+    rows = table(lambda x, y: sum(c * x**k * y ** (21 - k) for k, c in enumerate(coefficients)), 2, 40)
+    values = recovered(rows, 21).values
+    assert values["rank"] < len(values["rational_terms"]) == 21
+    assert outputs(values["rational_terms"], rows, 21) == [row[-1] for row in rows]
+
+
+def test_a_required_minimal_searches_again_while_there_is_a_gap(monkeypatch):
+    search = least._Search.up_to
+    searches = []
+
+    def unlucky_at_first(self, most):
+        searches.append(most)
+        return search(self, most) if len(searches) > 3 else None
+
+    monkeypatch.setattr(least._Search, "up_to", unlucky_at_first)
+    monkeypatch.setattr(recover.Solver, "consider", lambda self, fits: None)
+    monkeypatch.setattr("verify.maths.recover.minimal.by_support_minors", lambda *_, **__: None)
+    request = command.Request(dim=3, samples=14, order=3, rank=4)
+    solver = recover.Solver(command._observations(request), None, 0)
+    with clock.time_limit(60):
+        fits = recover.solve_until_minimal(solver)
+    assert len(searches) > 3
+    assert (fits.values["rank"], solver.minimal.verdict) == (4, "proved")

@@ -4,6 +4,7 @@ from .data import rounded_up as rounded_up
 from .noisy import noise_level as noise_level
 from .optimality import decide_optimality as decide_optimality
 from .optimality import recovery_certificate as recovery_certificate
+from .persistence import solve_until_minimal as solve_until_minimal
 from .solver import Solver as Solver
 from .teachers import exactly_labelled as exactly_labelled
 from .teachers import gaussian_teacher as gaussian_teacher

@@ -1,6 +1,6 @@
 """Whether a network that fits is of the least rank, and its tensor the only one to fit: of that rank, or nearby."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache
 
 from flint import fmpq
@@ -47,18 +47,30 @@ def _of_approximate_fit(network: Network) -> dict[str, Finding]:
     return {"minimal": least, "unique": Finding(Verdict.UNDECIDED, scope, cause=Cause.ROUNDING)}
 
 
-def _of_exact_fit(solver: Solver, network: Network, required: Collection[str]) -> dict[str, Finding]:
+def _system_of(solver: Solver, network: Network) -> Callable[[], System]:
     @cache
     def system() -> System:
         vectors, labels = solver.observations.integral()
         return System(vectors, network.order, labels)
+
+    return system
+
+
+def decide_minimal(solver: Solver, network: Network) -> tuple[Finding, int | None]:
+    """As a required claim of an exact fit, with the lower bound that fell short, if one did."""
+    question = Question(solver, network, _system_of(solver, network), required=True)
+    return _decide(minimal.ROUTES, question, rival_rank=question.width - 1), question.least_rank
+
+
+def _of_exact_fit(solver: Solver, network: Network, required: Collection[str]) -> dict[str, Finding]:
+    system = _system_of(solver, network)
 
     def question(name: str) -> Question:
         return Question(solver, network, system, required=name in required)
 
     width = solver.width_of(network)
     return {
-        "minimal": _decide(minimal.ROUTES, question("minimal"), rival_rank=width - 1),
+        "minimal": solver.minimal or _decide(minimal.ROUTES, question("minimal"), rival_rank=width - 1),
         "unique": _decide(unique.ROUTES, question("unique"), rival_rank=width),
     }
 
@@ -81,6 +93,8 @@ def _undecided(question: Question, rival_rank: int) -> Finding:
             f"The rows determine the tensor, so more of them would not help. Its real rank is at least "
             f"{question.least_rank} and at most {question.width}, and no bound in reach closes the gap."
         )
+        if not question.required and question.solver.can_narrow:
+            scope += " Use --require minimal to search for a narrower network until the time limit."
         return Finding(Verdict.UNDECIDED, scope, cause=Cause.OUT_OF_REACH, route="lower_bound")
     equations = question.solver.equations
     may_determine_any_tensor = equations.count >= entry_count(equations.dim, equations.order)

@@ -73,6 +73,9 @@ class Solver:
         self.approximator = Approximator(self.equations)
         self.exact: Network | None = None
         self.real: RealNetwork | None = None
+        # The narrowest exact fit in the equations' coordinates, and the finding on `minimal` if that is known.
+        self._rational: Network | None = None
+        self.minimal: Finding | None = None
         self.has_solved_linearly = False
         self.least_squares: Fit | None = None
         self.is_limited = (width or most) is not None
@@ -85,6 +88,26 @@ class Solver:
             return first_finding(ROUTES, self)
         except OutOfTimeError:
             return _proof_within_tolerance(self) or OUT_OF_TIME
+
+    @property
+    def may_have_missed_a_fit(self) -> bool:
+        """Whether annealing again could find an exact fit. Noise, rounding and a full linear solve rule that out."""
+        observations = self.observations
+        is_inexact = observations.rounded or observations.has_long_decimals or self.residual_is_noise
+        is_settled = self.has_solved_linearly and self.equations.count >= self.equations.entries and not self.is_limited
+        return _has_a_telling_width(self) and not (is_inexact or is_settled or self.shortlist.explains_labels)
+
+    @property
+    def can_narrow(self) -> bool:
+        return self._rational is not None and least.may_have_fewer_terms(self._rational)
+
+    def narrow_again(self) -> Finding | None:
+        """One more search, from fresh starts, for fewer terms than those of the exact fit."""
+        if self._rational is None:
+            return None
+        width = self.width_of(self._rational)
+        found = least.narrowest(self._rational, width - 1, self.generator, only_isolated=False)
+        return self.accept_as_it_is(found) if found.width < width else None
 
     def width_of(self, network: Network) -> int:
         """Of the network that is shown for the tensor of this one, which was proved to fit."""
@@ -137,6 +160,7 @@ class Solver:
         if not self.observations.fitted_by(network):
             return None
         self.exact = network
+        self._rational = found.rational
         self.real = found.real
         sizes = f"at order {network.order} with N = {self.observations.design.samples:,}"
         if found.real is None:
