@@ -116,7 +116,7 @@ def run(request: Request) -> Result:
         _refuse_needless_width(request.width, observations)
     required = REQUIRED_WITH[request.require]
     solver = recover.Solver(observations, request.rank, request.seed, request.width)
-    fits = solver.solve()
+    fits = recover.solve_until_minimal(solver) if "minimal" in required else solver.solve()
     if fits is None or fits.verdict is not Verdict.PROVED:
         fits = why_no_fit(solver, out_of_time=fits is not None)
     network = solver.exact
