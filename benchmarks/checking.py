@@ -36,7 +36,7 @@ def tall_recovery() -> None:
     for order, in_doubles in ((2, False), (3, False), (4, False), (3, True)):
         job = f"{ROWS:,} × {DIM} {'doubles' if in_doubles else 'integers'}, order {order}"
         proof = harness.in_python(proving, order, in_doubles)
-        check = harness.in_python(checking, order, in_doubles)
+        check = harness.in_python(checking, order, in_doubles, seconds=60)  # preparing it runs the proof
         harness.alone(f"recover, {job}", proof)
         harness.alone(f"check, {job}", check)
         print(f"    {check.seconds / proof.seconds:.1f}x the proof; goal: at most 5x, or 1 s", flush=True)

@@ -6,6 +6,7 @@ What is read from their text only plans the work. A mistake here makes Coq fail,
 import re
 import tomllib
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from verify.errors import InputError
@@ -45,19 +46,25 @@ def listed_claims() -> list[ListedClaim]:
     if not path.exists():
         return []
     try:
-        claims = []
-        for table in tomllib.loads(path.read_text(encoding="utf-8"))["claim"]:
-            if not re.fullmatch(_NAME, table["theorem"]):
-                raise ValueError(f"{table['theorem']!r} is no name of a theorem")
-            table["role"] = Role(table["role"])
-            table["extent"] = Extent(table["extent"])
-            table["equations"] = tuple(table.get("equations", ()))
-            claims.append(ListedClaim(**table))
+        return list(_claims_in(path.read_text(encoding="utf-8")))
     except KeyError as error:
         raise InputError(f"{path}: the key {error} is missing") from None
     except (ValueError, TypeError) as error:
         raise InputError(f"{path}: {error}") from None
-    return claims
+
+
+@lru_cache(maxsize=1)
+def _claims_in(text: str) -> tuple[ListedClaim, ...]:
+    """Every statement asks for the list, and parsing it takes longer than a small proof."""
+    claims = []
+    for table in tomllib.loads(text)["claim"]:
+        if not re.fullmatch(_NAME, table["theorem"]):
+            raise ValueError(f"{table['theorem']!r} is no name of a theorem")
+        table["role"] = Role(table["role"])
+        table["extent"] = Extent(table["extent"])
+        table["equations"] = tuple(table.get("equations", ()))
+        claims.append(ListedClaim(**table))
+    return tuple(claims)
 
 
 def _without_comments(text: str) -> str:
