@@ -53,7 +53,7 @@ def test_a_bad_case_file_names_its_fault(tmp_path, text, cause):
 
 
 def test_a_timeout_is_not_the_undecided_that_a_case_expects(tmp_path):
-    text = 'command = "prop_4_7"\ndim = 40\norder = 13\ntimeout = 0.01\nexpect = "undecided"'
+    text = 'command = "prop_4_7"\nlaw = "uniform(0,1)"\ndim = 40\norder = 14\ntimeout = 0.01\nexpect = "undecided"'
     assert "did not finish" in run_case(tmp_path, text).problems[0]
 
 

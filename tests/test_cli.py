@@ -79,7 +79,8 @@ def test_junit_maps_verdicts_to_outcomes(cli, tmp_path):
 
 
 def test_a_time_limit_gives_undecided(cli, tmp_path):
-    finished = cli("prop_4_7", "--dim", 40, "--order", 13, "--timeout", "0.2", "--json", "--certificate", "c.json")
+    long_job = ("prop_4_7", "--law", "uniform(0,1)", "--dim", 40, "--order", 14)
+    finished = cli(*long_job, "--timeout", "0.2", "--json", "--certificate", "c.json")
     assert (finished.code, finished.result["verdict"]) == (3, "undecided")
     assert list(tmp_path.iterdir()) == []
 

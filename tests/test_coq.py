@@ -172,8 +172,8 @@ def test_a_formal_proof_hides_no_failure_and_answers_no_other_question(project, 
     project(listed("sound", "prop_4_7"))
     own = verify.prop_4_7(dim=2, constant="1/2", formal=True)
     assert (own.verdict, own.extent, own.claim("sound").verdict) == ("proved", "instances", "proved")
-    monkeypatch.setattr(statements.find_statement("prop_4_7").claims[-1], "role", verify.Role.STEP)
-    monkeypatch.setattr(statements.find_statement("prop_4_7").claims[-1], "evaluate", lambda at: [compare(False)])
+    (step,) = (claim for claim in statements.find_statement("prop_4_7").claims if claim.id == "eq_34")
+    monkeypatch.setattr(step, "evaluate", lambda at: [compare(False)])
     assert verify.prop_4_7(dim=2, formal=True).verdict == "refuted"
 
 

@@ -121,7 +121,8 @@ def test_termination_in_the_middle_of_a_write_leaves_no_partial_file(tmp_path):
 def test_an_undecided_run_sets_an_older_certificate_aside(cli, tmp_path):
     cli("polys", "--certificate", "c.json")
     older = (tmp_path / "c.json").read_bytes()
-    finished = cli("prop_4_7", "--dim", 40, "--order", 13, "--timeout", "0.05", "--certificate", "c.json")
+    long_job = ("prop_4_7", "--law", "uniform(0,1)", "--dim", 40, "--order", 14)
+    finished = cli(*long_job, "--timeout", "0.05", "--certificate", "c.json")
     assert (finished.code, contents(tmp_path)) == (3, {tmp_path / "c.json.old": older})
     assert "c.json.old" in finished.out
 
