@@ -14,6 +14,7 @@ import pytest
 from flint import arb, fmpq
 
 import verify
+from verify import checker
 from verify.exact.digits import certain_text
 
 UNIFORM = [1 / (n + 1) for n in range(27)]
@@ -64,7 +65,11 @@ def assert_polynomials_agree(values, moments):
 
 
 def accepted(certificate):
-    return verify.check(certificate)[0].problems == ()
+    try:
+        checker.check(certificate)
+    except checker.RejectedError:
+        return False
+    return True
 
 
 @pytest.mark.parametrize(
