@@ -143,10 +143,6 @@ class AlgebraicSearch:
         self._plans = self._plans_for(system.width - len(system.vectors))
 
     @property
-    def has_plan(self) -> bool:
-        return bool(self._plans)
-
-    @property
     def next_work(self) -> float:
         """An estimate for the next step; infinite if there is none."""
         if not self._plans:
