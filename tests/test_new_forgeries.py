@@ -1,15 +1,14 @@
 """False claims whose evidence is well formed, each beside the true claim that the same kind of evidence shows."""
 
 import math
-from itertools import product
 
 import numpy as np
 import pytest
 from flint import fmpq, fmpz_mat
 
 from verify.checker import RejectedError, kernel, recover, second_moment
-from verify.exact.field import Field
-from verify.exact.lifting import Lifting
+from verify.exact.arrays import compact, largest_entry
+from verify.exact.lifting import Lifting, Square
 from verify.maths.identify.algebraic import AlgebraicSearch, System
 
 
@@ -139,21 +138,25 @@ def test_no_hyperplanes_show_too_low_a_rank(normals, reason):
         rank_by_lines(3, normals)
 
 
-@pytest.mark.parametrize(("bits", "columns"), list(product([3, 30, 62, 64, 400], [1, 3, 4, 9])))
-def test_what_lifting_proves_is_an_exact_solution(bits, columns):
+@pytest.mark.parametrize("transposed", [False, True])
+@pytest.mark.parametrize(("bits", "right_bits"), [(3, 3), (30, 30), (62, 62), (64, 64), (400, 400), (3, 400), (400, 1)])
+@pytest.mark.parametrize("columns", [1, 4, 9])
+def test_what_lifting_proves_is_an_exact_solution(bits, right_bits, columns, transposed):
     generator = np.random.default_rng(bits + columns)
-    field, size = Field(2_097_143), 6
-    entries = [int.from_bytes(generator.bytes(64), "big") % 2**bits - 2 ** (bits - 1) for _ in range(size * 15)]
-    table = np.array(entries, dtype=object).reshape(size, -1)
-    matrix, right = table[:, :size], table[:, size : size + columns]
-    inverse = fmpz_mat(matrix.tolist()).inv().tolist()
-    residues = [[int(entry.p) * pow(int(entry.q), -1, field.prime) for entry in row] for row in inverse]
-    lifting = Lifting(field, matrix, field.residues(np.array(residues, dtype=object)), right)
+
+    def table(width, bits):
+        entries = [int.from_bytes(generator.bytes(64), "big") % 2**bits - 2 ** (bits - 1) for _ in range(6 * width)]
+        return compact(np.array(entries, dtype=object).reshape(6, width))
+
+    matrix, right = table(6, bits), table(columns, right_bits)
+    square = Square(matrix, largest_right=largest_entry(right), right_columns=columns)
+    lifting = Lifting(square, right, transposed=transposed)
     while lifting.probe_value is None:
         lifting.probe_further()
     solution = lifting.solution(lifting.probe_value)
     assert solution.is_proved
-    assert (matrix @ solution.numerators.astype(object) == right * solution.denominator).all()
+    left = (matrix.T if transposed else matrix).astype(object)
+    assert (left @ solution.numerators.astype(object) == right.astype(object) * solution.denominator).all()
 
 
 @pytest.mark.parametrize(("dim", "order", "rank"), [(4, 2, 1), (4, 4, 1), (3, 4, 2), (3, 6, 2)])

@@ -6,15 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from flint import fmpz_mat, nmod_mat
+from flint import nmod_mat
 
 import verify
 from verify import checker, limits
 from verify.checker import limits as checker_limits
 from verify.cli.output import terminal
-from verify.exact import lifting, proposals
+from verify.exact import lifting, proposals, reconstruction
 from verify.exact.arrays import as_flint
-from verify.exact.echelon import echelon_of, inverse
+from verify.exact.echelon import echelon_of
 from verify.exact.field import fields
 from verify.exact.primes import WORD_PRIME
 from verify.exact.rank import Stored, integer_kernel, prove_rank
@@ -146,14 +146,18 @@ def test_what_lifting_proves_is_true(extra, bits):
     assert (as_flint(matrix) * kernel.transpose()).is_zero()
 
 
-def test_lifting_proves_nothing_with_a_wrong_inverse():
-    field = next(fields(1))
-    matrix = np.array([[2, 1], [1, 1]])
-    right = np.array([[1], [0]])
-    for wrong in (False, True):
-        supposed = np.zeros((2, 2)) if wrong else inverse(field, field.residues(matrix))
-        solution = lifting.Lifting(field, matrix, supposed, right).solution(lifting.Ratio(1, 1))
-        assert solution.is_proved is not wrong
+def test_lifting_passes_over_a_wrong_inverse(monkeypatch):
+    proposed = []
+
+    def wrong_at_first(field, matrix, inverse=lifting.inverse):
+        proposed.append(field.prime)
+        return inverse(field, matrix) * (len(proposed) > 1)
+
+    monkeypatch.setattr(lifting, "inverse", wrong_at_first)
+    square = lifting.Square(np.array([[2, 1], [1, 1]]), largest_right=1, right_columns=1)
+    solution = lifting.Lifting(square, np.array([[1], [0]])).solution(reconstruction.Ratio(1, 1))
+    assert (solution.numerators.tolist(), solution.denominator) == ([[1], [-1]], 1)
+    assert square.base_for(1, columns=1).primes == proposed[1:]
 
 
 def test_lifted_relations_are_still_tested():
@@ -168,13 +172,14 @@ def test_lifted_relations_are_still_tested():
     assert not relations_hold(Stored(with_another_row), echelon, relations)
 
 
-def test_lifting_goes_back_to_the_first_prime_if_the_larger_one_is_unlucky():
-    field = next(fields(1))
-    matrix = long_integers(1, 9, 10, 20)
-    larger, _ = proposals._inverse_for_lifting(field, matrix[:, :9])
-    matrix[0, :9] *= larger.prime
-    assert proposals._inverse_for_lifting(field, matrix[:, :9])[0] is field is not larger
-    assert (as_flint(matrix) * fmpz_mat(integer_kernel(matrix).T.tolist())).is_zero()
+def test_lifting_passes_over_a_prime_that_divides_the_determinant():
+    def base(matrix):
+        return lifting.Square(matrix, largest_right=2**200, right_columns=1).base_for(10_000, columns=1).primes
+
+    matrix = long_integers(1, 9, 9, 20)
+    first, second, *others = base(matrix)
+    matrix[0] *= second
+    assert base(matrix)[:-1] == [first, *others]
 
 
 @pytest.mark.parametrize(("above", "below"), [(5000, 5000), (5000, 10), (10, 5000), (3000, 700)])
@@ -183,7 +188,7 @@ def test_long_fractions_are_reconstructed(above, below):
     numerator, denominator = -(3**above >> above // 2), 2**below + 1
     common = math.gcd(numerator, denominator)
     residue = numerator * pow(denominator, -1, modulus)
-    assert lifting.reconstruct(residue, modulus, math.isqrt(modulus >> 40)) == (
+    assert reconstruction.reconstruct(residue, modulus, math.isqrt(modulus >> 40)) == (
         numerator // common,
         denominator // common,
     )

@@ -120,27 +120,27 @@ def _product_by_limbs(left: ExactArray, right: ExactArray, *, left_largest: int,
     if (left.shape[1] * left_largest) << LIMB_BITS < _DOUBLE_EXACT:
         left_limbs = [left.astype(float)]
     else:
-        left_limbs = [np.ascontiguousarray(limb) for limb in _limbs(left)]
+        left_limbs = [np.ascontiguousarray(limb) for limb in limbs(left)]
     # The spare places take the sign, and the top limb of each factor, which may be nearly empty.
     places = bound.bit_length() // LIMB_BITS + 3
     step = max(PIECE // (places * max(left.shape)), 1)
     pieces = []
     for start in range(0, right.shape[1], step):
         checkpoint()
-        sums = _limb_sums(left_limbs, _limbs(right[:, start : start + step]), places)
+        sums = _limb_sums(left_limbs, limbs(right[:, start : start + step]), places)
         pieces.append(_join_limbs(sums))
     return np.hstack(pieces)
 
 
-def _limbs(array: ExactArray) -> _Limbs:
+def limbs(array: ExactArray) -> _Limbs:
     """Digits in base 2^16 along a new first axis, the lowest first. The last digit carries the sign."""
     count = largest_entry(array).bit_length() // LIMB_BITS + 1
     size = _LIMB_BYTES * count
     data = b"".join([entry.to_bytes(size, "little", signed=True) for entry in array.ravel().tolist()])
-    limbs = np.frombuffer(data, _LIMB_TYPE).reshape(*array.shape, count).astype(float)
-    is_negative = limbs[..., -1] >= 2 ** (LIMB_BITS - 1)
-    limbs[..., -1] -= np.where(is_negative, 2**LIMB_BITS, 0)
-    return np.moveaxis(limbs, -1, 0)
+    digits = np.frombuffer(data, _LIMB_TYPE).reshape(*array.shape, count).astype(float)
+    is_negative = digits[..., -1] >= 2 ** (LIMB_BITS - 1)
+    digits[..., -1] -= np.where(is_negative, 2**LIMB_BITS, 0)
+    return np.moveaxis(digits, -1, 0)
 
 
 def _limb_sums(left_limbs: list[_Limbs], right_limbs: _Limbs, places: int) -> NDArray[np.int64]:

@@ -29,6 +29,15 @@ _LEAST_CAPACITY = 64
 _CACHED = 2**16
 
 
+def reduce_modulo(array: Residues, prime: int | Residues) -> Residues:
+    """In place. Division rounds correctly, so the quotient is off by less than 1/2 + 1/p."""
+    multiple = array / prime
+    np.rint(multiple, out=multiple)
+    multiple *= prime
+    array -= multiple
+    return array
+
+
 class Field:
     """The integers modulo `prime`, held in floats of the type `dtype`."""
 
@@ -46,15 +55,11 @@ class Field:
         return self.reduce((wide % self.prime).astype(self.dtype))
 
     def reduce(self, array: Residues) -> Residues:
-        """In place. Division rounds correctly, so the quotient is off by less than 1/2 + 1/p."""
+        """In place."""
         cached_rows = _CACHED * len(array) // max(array.size, 1)
         step = max(cached_rows, 1)
         for start in range(0, len(array), step):
-            piece = array[start : start + step]
-            multiple = piece / self.prime
-            np.rint(multiple, out=multiple)
-            multiple *= self.prime
-            piece -= multiple
+            reduce_modulo(array[start : start + step], self.prime)
         return array
 
     def product(self, left: Residues, right: Residues) -> Residues:

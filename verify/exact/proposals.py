@@ -3,20 +3,18 @@
 An unlucky prime gives wrong relations, which may hold on the minor alone: `relations_hold` decides.
 """
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from verify.exact.arrays import ExactArray, Positions, as_flint, as_objects, compact, largest_entry
-from verify.exact.echelon import BLOCK_ROWS, Echelon, inverse
-from verify.exact.field import Field, Residues
-from verify.exact.lifting import Lifting, Solution, small_solution
+from verify.exact.echelon import Echelon
+from verify.exact.lifting import Lifting, Square
 from verify.exact.matrices import Matrix
-from verify.exact.primes import primes_below
+from verify.exact.reconstruction import Solution, small_solution
 from verify.exact.relations import Relations
 
-# Lifting costs the square of an entry's length, and a step's overhead: FLINT wins on long entries and few rows.
+# Longer entries mean more primes, and each costs an inverse: FLINT wins on long entries and few rows.
 _LIFTING_BITS_PER_ROW = 8
 # Relations among rows may be far shorter, but all the dependent rows must be built exactly to find out.
 # That is worth it for up to this many rows a column.
@@ -68,9 +66,11 @@ def solve_for_relations(matrix: Matrix, echelon: Echelon, *, columns_only: bool)
         right = matrix.entries(other_rows)[:, echelon.pivots].T
         systems.append(_System(of_rows=True, dependent=other_rows, square=minor.T, right=right))
 
-    if largest_entry(minor).bit_length() > _LIFTING_BITS_PER_ROW * echelon.rank:
+    largest_right = max(largest_entry(system.right) for system in systems)
+    if max(largest_entry(minor), largest_right).bit_length() > _LIFTING_BITS_PER_ROW * echelon.rank:
         return _solve_by_flint(systems)
-    return _solve_by_lifting(echelon.field, minor, systems)
+    right_columns = max(len(system.dependent) for system in systems)
+    return _solve_by_lifting(Square(minor, largest_right=largest_right, right_columns=right_columns), systems)
 
 
 def _solve_by_flint(systems: list[_System]) -> Relations:
@@ -80,14 +80,9 @@ def _solve_by_flint(systems: list[_System]) -> Relations:
     return system.relations(Solution(compact(as_objects(numerators)), int(denominator)))
 
 
-def _solve_by_lifting(field: Field, minor: ExactArray, systems: list[_System]) -> Relations | None:
+def _solve_by_lifting(minor: Square, systems: list[_System]) -> Relations | None:
     """One system may have short relations and the other long ones, so the one that looks cheaper so far goes on."""
-    field, minor_inverse = _inverse_for_lifting(field, minor)
-    liftings = []
-    for system in systems:
-        square_inverse = minor_inverse.T if system.of_rows else minor_inverse
-        liftings.append(Lifting(field, system.square, square_inverse, system.right))
-
+    liftings = [Lifting(minor, system.right, transposed=system.of_rows) for system in systems]
     cheapest = min(liftings, key=_least_cost)
     while cheapest.probe_value is None:
         cheapest.probe_further()
@@ -99,19 +94,7 @@ def _solve_by_lifting(field: Field, minor: ExactArray, systems: list[_System]) -
     return systems[liftings.index(cheapest)].relations(solution)
 
 
-def _inverse_for_lifting(field: Field, minor: ExactArray) -> tuple[Field, Residues]:
-    """Modulo the largest prime whose products are exact, which saves steps; or in `field`, if that prime is unlucky."""
-    terms = max(len(minor), BLOCK_ROWS) + 2
-    larger = Field(next(primes_below(2 * math.isqrt(2**53 // terms))))
-    if larger.prime > field.prime:
-        residues = larger.residues(minor)
-        proposed = inverse(larger, residues)
-        if (larger.product(proposed, residues) == np.identity(len(minor))).all():
-            return larger, proposed
-    return field, inverse(field, field.residues(minor))
-
-
 def _least_cost(lifting: Lifting) -> int:
-    """What the whole solution costs at least, given how many steps the probe has needed."""
+    """What the whole solution costs at least, given how long the probe has grown."""
     relation_count = lifting.right.shape[1]
-    return (lifting.steps + 1) * (relation_count + _STEP_OVERHEAD)
+    return (lifting.length + 1) * (relation_count + _STEP_OVERHEAD)
