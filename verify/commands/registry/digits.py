@@ -4,16 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from verify import limits
-from verify.commands.registry.options import Option, whole_number
+from verify.commands.registry.options import OPTIONS
 from verify.commands.registry.requests import LawOptions
 from verify.maths import laws
 
-DIGITS_OPTION = {
-    "digits": Option(
-        whole_number(1, limits.CERTAIN_DIGITS), "N", "the certain digits of a value that is not rational (default: 15)"
-    )
-}
+DIGITS_OPTION = {"digits": OPTIONS["digits"]}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -156,6 +156,9 @@ OPTIONS = {
     "density": Option(text, "FORMULA", "a density in x, up to a factor, in place of --law, such as 'exp(-x^4)'"),
     "support": Option(interval, "LOW,HIGH", "the interval on which the density lives (default: -inf,inf)"),
     "moments": Option(as_source, "FILE", "the moments m_0, m_1, … in place of --law"),
+    "digits": Option(
+        whole_number(1, limits.CERTAIN_DIGITS), "N", "the certain digits of a value that is not rational (default: 15)"
+    ),
     "dim": Option(whole_number(1, limits.DIMENSION), "D", "the dimension d"),
     "order": Option(whole_number(1, limits.ORDER), "L", "the order of the tensors"),
     "degree": Option(whole_number(0, limits.POLYNOMIAL_DEGREE), "N", "the highest degree"),
