@@ -70,6 +70,7 @@ class Finding:
 
     `scope` says what the verdict covers, or why there is none. `values` go into the result, and `route` names what
     decided. `evidence` gives the evidence of a certificate; it is a function because writing that out can be slow.
+    `extent` is set where this finding reaches otherwise than its claim usually does, as when it takes a cited result.
     """
 
     verdict: Verdict
@@ -77,6 +78,7 @@ class Finding:
     witness: Document | None = None
     _: KW_ONLY
     cause: Cause | None = None
+    extent: Extent | None = None
     route: str | None = None
     values: Document = field(default_factory=dict)
     evidence: Callable[[], Document] | None = None
@@ -90,7 +92,7 @@ class Finding:
             says=says,
             verdict=self.verdict,
             scope=self.scope,
-            extent=extent,
+            extent=self.extent or extent,
             cause=cause,
             witness=witness,
         )
@@ -138,11 +140,11 @@ class Failure:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Erratum:
+class Correction:
     """A place where the printed text is false. `latex` holds the printed and the corrected formula.
 
     `position` sorts into page order: the number of the last numbered display up to the place, and then 0 for that
-    display itself, or 1, 2, … for the errata that follow it. `witness` holds the exact data behind `failure`.
+    display itself, or 1, 2, … for the errata that follow it.
     """
 
     place: str
@@ -152,6 +154,12 @@ class Erratum:
     corrected: str
     effect: str
     latex: tuple[str, str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Erratum(Correction):
+    """A correction with the instance that calls for it. `witness` holds the exact data behind `failure`."""
+
     failure: Failure
     witness: Document
 
@@ -161,6 +169,7 @@ class Claim:
     """A formal claim has a `theorem` of proofs/formal/, its `statement` as Coq prints it, and its `axioms`.
 
     With `printed_form`, it says what the paper prints in place of the corrected form, and its erratum refutes that.
+    With `in_part`, its proof in symbols covers only the part of the argument that its scope names.
     """
 
     id: str
@@ -174,6 +183,7 @@ class Claim:
     witness: Document | None = None
     erratum: Erratum | None = None
     printed_form: bool | None = None
+    in_part: bool | None = None
     note: str | None = None
     theorem: str | None = None
     statement: str | None = None
@@ -196,6 +206,7 @@ class Claim:
             cause=None,
             witness=self.erratum.witness,
             printed_form=True,
+            in_part=None,
         )
 
     def to_json(self) -> Document:
@@ -228,7 +239,8 @@ class Result:
     `fault` is set when this program failed, and the verdict is then `undecided`. For a case file or a certificate,
     `file` names it, `problems` says why it missed its expectation or was rejected,
     and `malformed` that it could not be read. `rests_on` and `affected_by` are about the paper's proof of a statement;
-    `stands_alone` says that this verdict comes from an argument that needs none of them.
+    `stands_alone` says that this verdict comes from an argument that needs none of them. `notes_on_grounds` are those
+    of the `notes` that only say what the verdict rests on.
     """
 
     id: str
@@ -240,6 +252,7 @@ class Result:
     affected_by: tuple[str, ...] = ()
     stands_alone: bool = False
     notes: tuple[str, ...] = ()
+    notes_on_grounds: tuple[str, ...] = ()
     is_statement: bool = False
     formal_proof: FormalProof | None = None
     fault: str | None = None
@@ -259,15 +272,27 @@ class Result:
         return deciding_claim(self.claims).verdict
 
     @property
+    def parts(self) -> list[Claim]:
+        """The claims that the verdict speaks for: the one that failed, or else all the results of the one proof."""
+        deciding = deciding_claim(self.claims)
+        if deciding.verdict.fails:
+            return [deciding]
+        return [claim for claim in self.claims if claim.role is Role.RESULT and claim.is_formal == deciding.is_formal]
+
+    @property
     def scope(self) -> str:
-        """A formal proof in several parts has the scope of each, so that no step left to prose goes unsaid."""
-        parts = [claim for claim in self.claims if claim.is_formal and claim.role is Role.RESULT]
-        if self.is_proved_formally and len({part.scope for part in parts}) > 1:
-            return ". ".join(f"{part.theorem}: {part.scope}" for part in parts)
-        return deciding_claim(self.claims).scope
+        """A statement in several parts has the scope of each, so that none borrows the wider one of another."""
+        names_by_scope: dict[str, list[str]] = {}
+        for part in self.parts:
+            names_by_scope.setdefault(part.scope, []).append(part.id)
+        if not self.is_statement or len(names_by_scope) == 1:
+            return deciding_claim(self.claims).scope
+        return ". ".join(f"{in_words(names)}: {scope}" for scope, names in names_by_scope.items())
 
     @property
     def extent(self) -> Extent:
+        if any(part.extent is Extent.CONDITIONAL for part in self.parts):
+            return Extent.CONDITIONAL
         return deciding_claim(self.claims).extent
 
     @property
@@ -329,6 +354,9 @@ class Result:
 
     def with_note(self, note: str) -> "Result":
         return replace(self, notes=(*self.notes, note))
+
+    def with_note_on_grounds(self, note: str) -> "Result":
+        return replace(self.with_note(note), notes_on_grounds=(*self.notes_on_grounds, note))
 
     def claim(self, name: str) -> Claim:
         return {claim.id: claim for claim in self.claims}[name]

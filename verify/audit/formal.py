@@ -49,10 +49,10 @@ def joined(result: Result, formal: FormalClaims | None) -> Result:
     if formal is None:
         if not _states_the_result([claim for claim in sources.listed_claims() if claim.statement == result.id]):
             return result
-        return replace(result, formal_proof=FormalProof.NOT_RECHECKED).with_note(NOT_RECHECKED)
+        return replace(result, formal_proof=FormalProof.NOT_RECHECKED).with_note_on_grounds(NOT_RECHECKED)
     claims = formal.get(result.id, ())
     if not _states_the_result(claims):
-        return replace(result, claims=(*result.claims, *claims)).with_note("Its result has no formal proof.")
+        return replace(result, claims=(*result.claims, *claims)).with_note_on_grounds("Its result has no formal proof.")
     users_own = {claim.id for claim in find_statement(result.id).claims if claim.users_own}
     if any(claim.id in users_own for claim in result.claims):
         # The user asked something else than the paper's result, so the proof of that must not give the answer's scope.

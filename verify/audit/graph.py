@@ -50,11 +50,11 @@ class Dependencies:
         doubtful = in_words([self.statements[name].title for name in dict.fromkeys(rests_on + affected_by)])
         if doubtful and result.is_proved_formally and result.extent is Extent.GENERAL:
             note = f"Only the paper's own proof goes through {doubtful}. The formal proof assumes no such result."
-            return replace(result, rests_on=(), stands_alone=True).with_note(note)
+            return replace(result, rests_on=(), stands_alone=True).with_note_on_grounds(note)
         needs_them = self.statements[result.id].needs_its_uses or result.extent is Extent.CONDITIONAL
         if doubtful and result.verdict is Verdict.PROVED and not needs_them:
             note = f"Only the paper's own proof goes through {doubtful}. This verdict comes from a separate argument."
-            return replace(result, stands_alone=True).with_note(note)
+            return replace(result, stands_alone=True).with_note_on_grounds(note)
         return result
 
 

@@ -89,8 +89,11 @@ def _counts(dim: int, order: int, rank: int) -> list[Claim]:
     where = f"at d={dim}, order {order}, r={rank}"
     if tensors.exact_threshold(dim, order, rank) is not None:
         return [Finding(Verdict.PROVED, f"the exact threshold {where}").as_claim("counts", _COUNTS)]
-    finding = Finding(Verdict.PROVED, f"exact values {where}, given the theorem of Alexander and Hirschowitz")
-    return [finding.as_claim("counts", _COUNTS, extent=Extent.CONDITIONAL), CITED_THEOREM]
+    if order == 2:
+        # The dimension of the symmetric matrices of a given rank is linear algebra.
+        return [Finding(Verdict.PROVED, f"exact values {where}").as_claim("counts", _COUNTS)]
+    scope = f"exact values {where}, given the theorem of Alexander and Hirschowitz"
+    return [Finding(Verdict.PROVED, scope, extent=Extent.CONDITIONAL).as_claim("counts", _COUNTS), CITED_THEOREM]
 
 
 def _integer_designs(request: Request, bound: int) -> Finding:

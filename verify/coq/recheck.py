@@ -132,7 +132,7 @@ class _Recheck:
                 return found
             if gaps := [entry for entry in found.forbidden if entry not in counted]:
                 return _rests_on(f"{file}.v rests", gaps)
-        return Finding(Verdict.PROVED, listed.scope)
+        return Finding(Verdict.PROVED, listed.full_scope)
 
     def claim(self, listed: ListedClaim) -> Claim:
         found = self.assumptions.get(listed.theorem, Assumptions())

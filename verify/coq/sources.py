@@ -29,7 +29,10 @@ _HEADER = re.compile(r"(From|Require|Import|Set|Unset|Open Scope|Local Open Scop
 
 @dataclass(frozen=True, kw_only=True)
 class ListedClaim:
-    """One table of claims.toml. `statement` is the id of a statement of the paper."""
+    """One table of claims.toml. `statement` is the id of a statement of the paper.
+
+    `scope` gives the sizes and hypotheses, and `left_to_prose` the steps from the theorem to what the paper says.
+    """
 
     statement: str
     theorem: str
@@ -38,6 +41,11 @@ class ListedClaim:
     equations: tuple[int, ...]
     says: str
     scope: str
+    left_to_prose: str = ""
+
+    @property
+    def full_scope(self) -> str:
+        return f"{self.scope}; left to prose: {self.left_to_prose}" if self.left_to_prose else self.scope
 
 
 def listed_claims() -> list[ListedClaim]:

@@ -7,22 +7,13 @@ from typing import Any
 from verify.audit.graph import Dependencies
 from verify.coq import sources
 from verify.render import coverage
-from verify.results import Claim, Extent, Result, Role, Verdict, deciding_claim
-
-_LEFT_TO_PROSE = "; left to prose: "
-_WORDED_HERE = ("formal proof", "paper's own proof")
+from verify.results import Claim, Extent, Result, Role, Verdict
 
 
 @dataclass(frozen=True, kw_only=True)
-class FormalTheorem:
+class FormalTheorem(sources.ListedClaim):
     """`claim` is what rechecking it came to, and None if this run did not recheck it."""
 
-    name: str
-    role: Role
-    equations: tuple[int, ...]
-    says: str
-    sizes: str
-    left_to_prose: str
     text: str
     claim: Claim | None
 
@@ -37,13 +28,9 @@ class Audited:
     cited: list[str]
 
     @property
-    def deciding_claim(self) -> Claim:
-        return deciding_claim(self.result.claims)
-
-    @property
     def remarks(self) -> list[str]:
         """The notes, but for those on the formal proof and the cited results, which the report words itself."""
-        return [note for note in self.result.notes if not any(topic in note for topic in _WORDED_HERE)]
+        return [note for note in self.result.notes if note not in self.result.notes_on_grounds]
 
     @property
     def main_theorems(self) -> list[FormalTheorem]:
@@ -52,7 +39,7 @@ class Audited:
 
     @property
     def formal_sizes(self) -> list[str]:
-        return list(dict.fromkeys(theorem.sizes for theorem in self.main_theorems))
+        return list(dict.fromkeys(theorem.scope for theorem in self.main_theorems))
 
     @property
     def instances(self) -> list[Mapping[str, Any]]:
@@ -83,17 +70,8 @@ def _stating_modules() -> list[sources.Module]:
 
 def _theorem(entry: sources.ListedClaim, result: Result, written: Mapping[str, str]) -> FormalTheorem:
     claim = next((claim for claim in result.claims if claim.theorem == entry.theorem), None)
-    sizes, _, left_to_prose = entry.scope.partition(_LEFT_TO_PROSE)
-    return FormalTheorem(
-        name=entry.theorem,
-        role=entry.role,
-        equations=entry.equations,
-        says=entry.says,
-        sizes=sizes,
-        left_to_prose=left_to_prose,
-        text=f" : {claim.statement}" if claim and claim.statement else written.get(entry.theorem, ""),
-        claim=claim,
-    )
+    text = f" : {claim.statement}" if claim and claim.statement else written.get(entry.theorem, "")
+    return FormalTheorem(**vars(entry), text=text, claim=claim)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,8 +103,7 @@ def by_hand(audited: Mapping[str, Audited]) -> ByHand:
     for name, step in open_steps:
         if step.verdict is Verdict.CHECKED:
             sampled.setdefault(name, []).append(step)
-        # A proof in symbols that covers part of a step says so at the start of its scope.
-        elif step.verdict is Verdict.PROVED and step.scope.startswith(("only ", "given ")):
+        elif step.verdict is Verdict.PROVED and (step.in_part or step.extent is Extent.CONDITIONAL):
             partly_proved.setdefault(name, []).append(step)
 
     return ByHand(

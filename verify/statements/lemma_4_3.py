@@ -78,7 +78,8 @@ def monotone(at: At) -> Iterator[Comparison]:
 
 @paper.derived(
     "Two points within ε/2 of one centre are within ε of each other.",
-    "only the sum of the two distances; every ε, in symbols",
+    "every ε, in symbols",
+    only="the sum of the two distances",
 )
 def triangle_inequality() -> Iterator[Comparison]:
     S = exact.symbolic

@@ -37,7 +37,8 @@ def cited_bound(rank: Any, order: Any, dim: Any, radius: Any, constant: Any) -> 
 
 @paper.derived(
     "If Theorem 4.4 holds with the constant C, the lemma holds with 2C.",
-    "only the step from Theorem 4.4, which is assumed; for every r, ℓ, d and ε, in symbols",
+    "every r, ℓ, d and ε, in symbols",
+    only="the step from Theorem 4.4, which is assumed",
     role=Role.RESULT,
     extent=Extent.CONDITIONAL,
     note="The paper calls both constants C, and names the subset ζ_S(r) where it needs ζ_S(2r).",

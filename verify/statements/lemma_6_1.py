@@ -31,7 +31,9 @@ class At(Setting):
 
     def __post_init__(self) -> None:
         if self.epsilon > 1:
-            raise InputError("--epsilon must be at most 1: beyond that the lemma is false as printed (see errata)")
+            raise InputError(
+                "--epsilon must be at most 1: no cosine is larger, and a large ε makes the lemma false (see errata)"
+            )
         limits.require_at_most(self.dim, limits.CODE_LENGTH, "the dimension")
         self.size = packing.lemma_size(self.dim, self.epsilon)
         # At ε = 1 the vectors must still differ, so an inner product of d is never allowed.
@@ -127,7 +129,7 @@ def uniform_signs() -> Iterator[Comparison]:
             yield compare(packing.tail(dim, threshold) * 2**dim == sum(total > threshold for total in sums), dim=dim)
 
 
-@paper.derived("P[|⟨v, w⟩| > εd] ≤ 2·exp(−dε²/2).", "only the algebra of Chernoff's bound; every d and ε, in symbols")
+@paper.derived("P[|⟨v, w⟩| > εd] ≤ 2·exp(−dε²/2).", "every d and ε, in symbols", only="the algebra of Chernoff's bound")
 def tail_bound() -> Iterator[Comparison]:
     S = exact.symbolic
     n = S.nonnegative("n")
@@ -172,7 +174,8 @@ def exact_tail(at: At) -> Iterator[Comparison]:
 
 @paper.derived(
     "Some pair is too close with probability below exp((2c − C)·dε²) ≤ 1.",
-    "only the algebra of the union bound; every d, ε and c ≤ C/2, with C = 1/2, in symbols",
+    "every d, ε and c ≤ C/2, with C = 1/2, in symbols",
+    only="the algebra of the union bound",
 )
 def union_bound() -> Iterator[Comparison]:
     S = exact.symbolic

@@ -117,7 +117,7 @@ EXPANDED = "seeded vectors with d ≤ 3, ℓ ≤ 3 and k ≤ 3, entry by entry"
 
 @paper.checked(
     "|Ψ| = C(N, r) ≥ exp(r·d·ε²/4 − r·log 2r), which is exp(d·r^0.98/4 − r·log 2r) at the paper's ε.",
-    f"Ψ on a code of the lemma's size, which is built up to {limits.CODE_VECTORS:,} vectors and counted beyond that",
+    f"Ψ on a code of the lemma's size, or of r + 1 if that is more, counted beyond {limits.CODE_VECTORS:,} vectors",
     role=Role.RESULT,
     can_refute=False,
 )
@@ -182,7 +182,8 @@ def rank_is_small_enough() -> Iterator[Comparison]:
 
 @paper.derived(
     "C(N, r) ≥ (N/r)^r = exp(c·d·r^0.98 − r·log r).",
-    "only one factor of C(N, r), and the exponent; every N ≥ r, in symbols",
+    "every N ≥ r, in symbols",
+    only="one factor of C(N, r), and the exponent",
 )
 def cardinality() -> Iterator[Comparison]:
     S = exact.symbolic
@@ -299,7 +300,8 @@ def the_mixed_sum_has_the_wrong_factor() -> Counterexample:
 
 @paper.derived(
     "With cosines at most ε, it is at least 2k − (4k² − 2k)·ε^ℓ.",
-    "only the adding up of the bounds on the three sums; every k, ℓ and ε, in symbols",
+    "every k, ℓ and ε, in symbols",
+    only="the adding up of the bounds on the three sums",
 )
 def eq_41() -> Iterator[Comparison]:
     S = exact.symbolic
@@ -358,7 +360,11 @@ def every_cosine_can_have_the_worst_sign() -> Counterexample:
     )
 
 
-@paper.derived("So the distance is at least 1 for large r.", "every k ≤ r, ℓ ≥ 101 and r ≥ 4^100, in symbols")
+@paper.derived(
+    "So the distance is at least 1 for large r.",
+    "every k ≤ r, ℓ ≥ 101 and r ≥ 4^100, in symbols",
+    only="the algebra, given (41)",
+)
 def distance_is_at_least_one() -> Iterator[Comparison]:
     S = exact.symbolic
     a, b, c, more = S.nonnegative("a b c more")
@@ -414,7 +420,8 @@ def triangle_inequality() -> Iterator[Comparison]:
 @paper.derived(
     "At any order, a code of ½·exp(dε²/2) vectors with ε = (2r)^(−1/ℓ) gives distances ≥ 1 and "
     "log|Ψ| ≥ 2^(−1−2/ℓ)·d·r^(1−2/ℓ) − r·log 2r.",
-    "only the algebra, given (41) and such a code; every d, r and ℓ, in symbols",
+    "every d, r and ℓ at which that bound is not negative, in symbols",
+    only="the algebra, given (41) and such a code",
     note="For ℓ ≥ 3 that is Ω(d·r^(1−2/ℓ)) if r^(2/ℓ)·log r = o(d). The instances below order 101 have this ε.",
     role=Role.EXTRA,
 )

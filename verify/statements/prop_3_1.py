@@ -43,7 +43,7 @@ FINITE = "12 unit tensors of order 2 in the plane, their smallest net at ε = 1/
 
 @paper.decided("No unit tensor of rank at most 2r measures zero on every sample.", role=Role.RESULT)
 def empty_intersection(at: RandomDesign) -> Finding:
-    return at.identifies()
+    return at.identifies("all unit tensors of rank ≤ 2r")
 
 
 @empty_intersection.misprinted(
@@ -198,7 +198,7 @@ def drift(power: Any) -> Any:
 
 
 @paper.derived(
-    "(19) is ε^(C′rd)·log(1/ε)^(N/ℓ) times a constant, which tends to 0.", "every size and C′ > 0, in symbols"
+    "(19) is a constant times ε^(C′rd)·log(1/ε)^(N/ℓ), which tends to 0.", "every size and C′ > 0, in symbols"
 )
 def eq_21() -> Iterator[Comparison]:
     S = exact.symbolic
@@ -276,7 +276,8 @@ def two_laws_give_two_constants() -> Counterexample:
 
 @paper.derived(
     "The term (20) tends to 0 with ε, which the paper leaves unsaid.",
-    "only the limit of Markov's bound; every law with a variance, in symbols",
+    "every law with a variance, in symbols",
+    only="the limit of Markov's bound",
 )
 def long_inputs_are_rare() -> Iterator[Comparison]:
     S = exact.symbolic

@@ -39,7 +39,7 @@ def quadratic_dependence() -> Iterator[Comparison]:
 
 
 @paper.checked(
-    "For a standard normal Z, P[|Z^ℓ| ≤ ε] lies between 0.68 and 0.8 times ε^(1/ℓ).",
+    "For a standard normal Z and ε ≤ 1, P[|Z^ℓ| ≤ ε] lies between 0.68 and 0.8 times ε^(1/ℓ).",
     "ℓ in 1, 2, 3, 10, 101 and ε = 10^−k for k < 40, in balls",
     role=Role.RESULT,
     takes_instance=False,

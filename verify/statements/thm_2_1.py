@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from verify.maths import tensors
-from verify.results import Finding, Role, Verdict
+from verify.results import Finding, Role
 from verify.statements import examples
 from verify.statements.declaring import wording
 from verify.statements.declaring.claims import Comparison, Statement, compare
@@ -37,7 +37,7 @@ SEEDED = "seeded networks at d = 3 and order 3, entry by entry"
 
 @paper.decided("Program (7) returns T*, for every T* of rank at most r at once.", role=Role.RESULT)
 def recovers_all(at: RandomDesign) -> Finding:
-    return at.identifies()
+    return at.identifies("all tensors of rank ≤ r")
 
 
 def pairs() -> Iterator[tuple[tensors.Network, tensors.Network, tuple[int, ...]]]:
@@ -88,7 +88,6 @@ def difference() -> Iterator[Comparison]:
 )
 def fewer_samples() -> Iterator[Comparison]:
     for dim, order, rank, samples in ((3, 3, 1, 6), (4, 3, 1, 8), (3, 4, 2, 12), (7, 2, 1, 14), (6, 2, 2, 18)):
-        yield compare(
-            samples <= 2 * rank * dim and RandomDesign(dim, order, rank, samples).proof.verdict is Verdict.PROVED,
-            dim=dim,
-        )
+        # At rank 1 the verdict would be `proved` by counting, with no design at all. Only a certificate counts here.
+        proof = RandomDesign(dim, order, rank, samples).proof
+        yield compare(samples <= 2 * rank * dim and proof.evidence is not None, dim=dim)

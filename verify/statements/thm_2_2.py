@@ -37,7 +37,7 @@ STATEMENT = paper = Statement(
 
 @paper.decided("The teacher is the only function in S_r that fits the data.", role=Role.RESULT)
 def unique_network(at: RandomDesign) -> Finding:
-    return at.identifies()
+    return at.identifies("all networks of width ≤ r")
 
 
 @unique_network.misprinted(
@@ -70,7 +70,8 @@ def every_network_is_in_the_printed_set() -> Counterexample:
 
 @paper.derived(
     "Proposition 3.1 gives the theorem for N ≥ Crd with C > 2ℓ², since N then exceeds 2ℓ²rd.",
-    "only the comparison of the two counts; every size, in symbols",
+    "every size, in symbols",
+    only="the comparison of the two counts",
 )
 def enough_samples() -> Iterator[Comparison]:
     S = exact.symbolic
@@ -107,7 +108,10 @@ def a_small_constant_is_not_enough() -> Counterexample:
 
 
 @paper.proved(
-    "Two networks are one function exactly when they are one tensor.", "every d ≤ 4 and ℓ ≤ 4", takes_instance=False
+    "Two networks are one function exactly when they are one tensor.",
+    "every d ≤ 4 and ℓ ≤ 4",
+    takes_instance=False,
+    can_refute=False,
 )
 def functions_are_tensors() -> Iterator[Comparison]:
     for dim, order in product(range(1, 5), repeat=2):

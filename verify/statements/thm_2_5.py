@@ -216,7 +216,8 @@ def eq_46() -> Iterator[Comparison]:
 
 @paper.derived(
     "So the error is at least 1 − (N·(log 3r + ℓ·log(Bd)) + 1)/log|Ψ|.",
-    "only the algebra, given Fano's inequality, (45) and (46); every N, r, ℓ, B and d, in symbols",
+    "every N, r, ℓ, B and d, in symbols",
+    only="the algebra, given Fano's inequality, (45) and (46)",
     note="The proof ends at δ − o(1), and the theorem states δ; a smaller constant in O(·) closes the gap.",
 )
 def combined() -> Iterator[Comparison]:

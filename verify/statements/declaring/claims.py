@@ -82,6 +82,7 @@ class DeclaredClaim:
     extent: Extent = Extent.INSTANCES
     takes_instance: bool = True
     users_own: bool = False
+    in_part: bool = False
     can_refute: bool = True
     when: Callable[[Any], bool] | None = None
     note: str | None = None
@@ -103,7 +104,7 @@ class DeclaredClaim:
     def run(self, settings: Sequence[Setting]) -> Claim:
         claim = self.finding(settings).as_claim(self.id, self.says, self.role, self.extent)
         erratum = None if self.misprint is None else self.misprint.witnessed()
-        return replace(claim, equations=self.equations, erratum=erratum, note=self.note)
+        return replace(claim, equations=self.equations, erratum=erratum, in_part=self.in_part or None, note=self.note)
 
     def finding(self, settings: Sequence[Setting]) -> Finding:
         """What the claim comes to on all of these settings."""
@@ -217,12 +218,15 @@ class Statement:
         """The comparisons exhaust the scope, by the argument in proofs/. One that fails is a counterexample."""
         return self._declare(says, scope, Verdict.PROVED, details)
 
-    def derived(self, says: str, scope: str, **details: Any) -> Declare:
+    def derived(self, says: str, scope: str, *, only: str | None = None, **details: Any) -> Declare:
         """The steps of a proof in symbols. One that fails leaves the claim undecided.
 
-        It holds at every size. If the symbols cover only part of the argument, the scope must say which.
+        It holds at every size. If the symbols cover only part of the argument, `only` names that part.
         """
         defaults = {"takes_instance": False, "extent": Extent.GENERAL, "can_refute": False}
+        if only is not None:
+            scope = f"only {only}; {scope}"
+            defaults["in_part"] = True
         return self._declare(says, scope, Verdict.PROVED, defaults | details)
 
     def checked(self, says: str, scope: str, **details: Any) -> Declare:

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from verify import exact
 from verify.errors import InternalError
-from verify.results import Document, Erratum, Failure, Severity, Side
+from verify.results import Correction, Document, Erratum, Failure, Side
 from verify.values import plain, to_decimal
 
 Relation = Literal["=", ">", r"\le", r"\ge"]
@@ -70,16 +70,9 @@ def decimals(left: exact.fmpq, right: exact.fmpq) -> tuple[str, str]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Misprint:
+class Misprint(Correction):
     """An erratum as it is declared. `evaluate` gives its witness afresh on every run."""
 
-    place: str
-    position: tuple[int, int]
-    severity: Severity
-    printed: str
-    corrected: str
-    effect: str
-    latex: tuple[str, str]
     evaluate: Callable[[], Counterexample]
 
     def witnessed(self) -> Erratum:

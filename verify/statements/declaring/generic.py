@@ -44,13 +44,14 @@ class RandomDesign(Setting):
     def proof(self) -> Finding:
         return identify.decide_generic(self.dim, self.order, self.rank, self.samples, self.seed)
 
-    def identifies(self) -> Finding:
+    def identifies(self, covered: str) -> Finding:
+        """`covered` is what the statement says it of, in its own terms."""
         if self.proof.verdict is Verdict.REFUTED:
             least = tensors.paper_samples(self.dim, self.order, self.rank)
             return replace(self.proof, scope=f"{self.proof.scope} (the paper claims nothing below N = {least:,})")
         if self.proof.verdict is not Verdict.PROVED:
             return self.proof
-        scope = "all tensors of rank ≤ r, with probability one, for every law with a density"
+        scope = f"{covered}, with probability one, for every law with a density"
         if self.vacuous:
             scope += " (vacuous here, as N ≥ N*)"
         return Finding(Verdict.PROVED, scope)
