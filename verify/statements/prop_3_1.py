@@ -43,7 +43,7 @@ FINITE = "12 unit tensors of order 2 in the plane, their smallest net at ε = 1/
 
 @paper.decided("No unit tensor of rank at most 2r measures zero on every sample.", role=Role.RESULT)
 def empty_intersection(at: RandomDesign) -> Finding:
-    return at.identifies("all unit tensors of rank ≤ 2r")
+    return at.identifies("all tensors of rank ≤ 2r")
 
 
 @empty_intersection.misprinted(
