@@ -139,6 +139,7 @@ def test_fewer_samples_than_necessary_are_refuted_with_a_collision(name, dim, or
 def test_a_refutation_says_when_it_rests_on_the_cited_theorem(dim, order, rank, cited):
     result = verify.statement("thm_2_1", dim=dim, order=order, rank=rank, samples=rank * dim - 1)
     assert (result.verdict, "Alexander" in result.scope) == ("refuted", cited)
+    assert (result.extent == "conditional") == cited
 
 
 def test_an_exceptional_dimension_is_not_refuted():

@@ -19,7 +19,6 @@ from typing import Any, Literal, ParamSpec, Protocol, SupportsFloat, SupportsInd
 from verify import statements
 from verify.audit import cases, certificates, paper, single, sweeps
 from verify.commands import registry
-from verify.commands.registry.digits import DIGITS_OPTION
 from verify.commands.registry.options import OPTIONS, OUTPUTS, flag, read_option
 from verify.errors import InputError
 from verify.inputs.source import Labelled
@@ -103,7 +102,7 @@ def _public(function: Callable[Keywords, Returned]) -> Callable[Keywords, Return
 
     code = function.__code__
     keywords = code.co_varnames[code.co_argcount : code.co_argcount + code.co_kwonlyargcount]
-    described = OPTIONS | OUTPUTS | DIGITS_OPTION
+    described = OPTIONS | OUTPUTS
     lines = [f"\n        {name}: {_with_keywords(described[name].help)}" for name in keywords]
     if lines:
         call.__doc__ = f"{(function.__doc__ or '').rstrip()}\n\n    Keywords:{''.join(lines)}\n"

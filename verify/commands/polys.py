@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from verify import limits
 from verify.commands.registry import Command
-from verify.commands.registry.digits import DIGITS_OPTION, LawAndDigits
+from verify.commands.registry.requests import LawAndDigits
 from verify.maths import laws
 from verify.results import Cause, Document, Finding, Result, Verdict, certificate, single_claim
 from verify.values import Lazy, Values, scientific
@@ -160,7 +160,6 @@ COMMAND = Command(
     summary="Orthonormal polynomials of a law, exactly or to certain digits.",
     request=Request,
     run=run,
-    own_options=DIGITS_OPTION,
     seconds=limits.LONG_SECONDS,
     certifies=True,
 )

@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import product
 
 from verify import exact, inputs, limits
-from verify.commands.registry.digits import LawAndDigits
+from verify.commands.registry.requests import LawAndDigits
 from verify.maths import laws, tensors
 from verify.results import Document, Role, Severity
 from verify.statements.declaring import wording

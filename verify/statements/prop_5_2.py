@@ -54,7 +54,7 @@ POLYNOMIALS = "every polynomial whose degree in each coordinate is at most the o
 
 paper.assumed(
     "completeness",
-    "The P_α span a dense subspace of L².",
+    "For a log-concave law, the P_α span a dense subspace of L².",
     "folklore, for which the paper cites [Arg12]",
     note="The proof of Proposition 4.7 uses only the polynomial part.",
     role=Role.RESULT,

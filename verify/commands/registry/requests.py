@@ -55,6 +55,16 @@ class LawOptions(TableOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
+class LawAndDigits(LawOptions):
+    """For a request that gives numbers about its law, which may be irrational."""
+
+    digits: int | None = None
+
+    def distribution(self) -> laws.Distribution:
+        return replace(super().distribution(), digits=self.digits)
+
+
+@dataclass(frozen=True, kw_only=True)
 class DesignOptions(TableOptions):
     """A design: the rows of a file, or `samples` seeded random vectors of length `dim`, from `law` if given."""
 

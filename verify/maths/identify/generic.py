@@ -12,7 +12,7 @@ from verify.maths.identify.schedule import decide
 from verify.maths.measurement.designs import Design, random_design
 from verify.maths.tensors.dimensions import exact_threshold, necessary_samples, sufficient_samples
 from verify.maths.tensors.indices import entry_count
-from verify.results import Cause, Document, Finding, Verdict
+from verify.results import Cause, Document, Extent, Finding, Verdict
 
 # Entries this large make an accidental coincidence in a random design unlikely.
 _ENTRY_BOUND = 1000
@@ -62,21 +62,22 @@ def _no_design_identifies(dim: int, order: int, rank: int, samples: int, seed: i
     if dim <= _EXAMPLE_DIMENSION and order <= _EXAMPLE_ORDER and samples <= _EXAMPLE_ROWS:
         # N + 1 independent powers are dependent on N rows, so a rank above N is of no further use.
         witness |= _example(random_design(dim, samples, seed), order, min(rank, samples))
-    scope = f"no design with fewer than {necessary:,} rows identifies, since {_obstacle(dim, order, rank, samples)}"
-    return Finding(Verdict.REFUTED, scope, witness)
+    reason, extent = _obstacle(dim, order, rank, samples)
+    scope = f"no design with fewer than {necessary:,} rows identifies, since {reason}"
+    return Finding(Verdict.REFUTED, scope, witness, extent=extent)
 
 
-def _obstacle(dim: int, order: int, rank: int, samples: int) -> str:
-    """The simplest reason why so few rows fail."""
+def _obstacle(dim: int, order: int, rank: int, samples: int) -> tuple[str, Extent]:
+    """The simplest reason why so few rows fail, which is conditional if it takes a cited theorem."""
     if samples < dim:
-        return "so few rows cannot span"
+        return "so few rows cannot span", Extent.INSTANCES
     if order % 2 == 0 and samples < 2 * dim - 1:
-        return "so few rows split into two sides of which neither spans"
+        return "so few rows split into two sides of which neither spans", Extent.INSTANCES
     reason = "the tensors of rank at most r have more dimensions than there are measurements"
     # The tangent space at a sum of powers of min(r, d) coordinates shows that many times d dimensions.
     if order == 2 or samples < min(rank, dim) * dim:
-        return reason
-    return f"{reason}, given the theorem of Alexander and Hirschowitz"
+        return reason, Extent.INSTANCES
+    return f"{reason}, given the theorem of Alexander and Hirschowitz", Extent.CONDITIONAL
 
 
 def _example(design: Design, order: int, rank: int) -> Document:

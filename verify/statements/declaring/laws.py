@@ -7,8 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from verify import inputs
-from verify.commands.registry import Command
-from verify.commands.registry.digits import DIGITS_OPTION, LawAndDigits
+from verify.commands.registry.requests import LawAndDigits
 from verify.maths import laws
 from verify.results import Cause, Document, Finding, Result, Verdict
 from verify.statements.declaring.claims import Setting, Statement
@@ -154,11 +153,6 @@ class LawStatement(Statement):
     exact_only: tuple[str, ...] = ()
     density_only: tuple[str, ...] = ()
     rational_only: tuple[str, ...] = ()
-
-    @cached_property
-    def command(self) -> Command:
-        command = super().command
-        return replace(command, own_options={**command.own_options, **DIGITS_OPTION})
 
     def audit(self, request: Any) -> Result:
         try:
