@@ -14,6 +14,7 @@ from test_forgeries import PRIME, recovering, term
 import verify
 from verify import checker
 from verify.checker import bounds, designs, networks, tables
+from verify.checker.fields import listing, rational
 from verify.exact.cells import Cells
 from verify.maths.measurement.designs import Design
 from verify.maths.recover import form_bounds
@@ -206,7 +207,7 @@ def test_the_quick_reader_agrees_with_the_strict_one():
     entries = ["0", "-7", "007", "2/4", "-1/6", "3/01", "9" * 5000, "1/0", "1/-2", "1,2", "", "+1", " 1", "1_0", "1\n"]
     entries += ["٣", "1/", "1.5", 1, None, ["1"]]
     for row in [*map(list, product(entries, repeat=2)), "12", {"1": "2"}]:
-        strict = outcome(lambda value: designs.cleared(designs.read_rows([value])[0]), row)
+        strict = outcome(lambda value: designs.cleared(listing(value, rational)), row)
         assert outcome(tables.read_cleared_row, row) == strict
 
 

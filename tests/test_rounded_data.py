@@ -8,14 +8,10 @@ import mpmath
 import numpy as np
 import oracles
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import verify
 from verify.checker.parameters import DEFECTIVE, parameter_count
 from verify.errors import InputError
-from verify.inputs.labels import cleared_doubles
-from verify.maths.measurement.designs import clear_rows
 
 
 def recover(rows=None, **options):
@@ -256,13 +252,6 @@ def test_the_count_of_parameters_is_the_rank_of_the_derivative_at_a_random_netwo
     slopes = (x @ generator.normal(size=(dim, width))) ** (order - 1)
     jacobian = (slopes[:, :, None] * x[:, None, :]).reshape(len(x), -1)
     assert parameter_count(dim, order, width) == np.linalg.matrix_rank(jacobian)
-
-
-@given(st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=1, max_size=5))
-def test_the_quick_way_from_doubles_to_integers_agrees_with_fractions(row):
-    integers, scales = cleared_doubles(np.array([row]))
-    expected, expected_scales = clear_rows(np.array([[Fraction(repr(cell)) for cell in row]], dtype=object))
-    assert (integers.tolist(), scales) == (expected.tolist(), expected_scales)
 
 
 @pytest.mark.parametrize(("row_scale", "label_scale"), [(1e-110, 1), (1e-200, 1e200)])

@@ -6,20 +6,19 @@ from math import comb, gcd, lcm
 
 from flint import fmpq, fmpz
 
-from . import limits
-from .fields import Json, count, listing, rational, require
+from . import limits, tables
+from .fields import Json, count, listing, require
 
-Row = list[fmpq]  # of a design, as it is given
+Row = list[fmpq]  # of rationals
 Vector = Sequence[int]  # a row with its denominators cleared
 Index = tuple[int, ...]  # i_1 ≤ … ≤ i_ℓ
 
 INDEX_COST = 10  # a coordinate of an index counts as this many entries of a matrix
 
 
-def read_rows(value: Json) -> list[Row]:
-    rows = listing(value, lambda row: listing(row, rational))
-    require(len(rows) > 0 and len(rows[0]) > 0, "the design is empty")
-    require(all(len(row) == len(rows[0]) for row in rows), "the rows differ in length")
+def read_rows(value: Json) -> list[Vector]:
+    """For questions that the scale of a row does not affect."""
+    rows, _ = tables.read_cleared_rows(value)
     return rows
 
 
@@ -44,14 +43,15 @@ def cleared(row: Row) -> tuple[Vector, int]:
     return [int(entry * scale) for entry in row], scale
 
 
-def directions(rows: list[Row]) -> list[Vector]:
+def directions(rows: list[Row] | list[Vector]) -> list[Vector]:
     """The distinct nonzero rows up to scale, in order, as coprime integers whose first nonzero one is positive."""
     found: dict[Vector, None] = {}
-    for integers, _ in map(cleared, rows):
+    for row in rows:
+        integers = cleared(list(row))[0] if fmpq in map(type, row) else row
         if any(integers):
             leading = next(entry for entry in integers if entry)
             divisor = gcd(*integers) if leading > 0 else -gcd(*integers)
-            found[tuple(entry // divisor for entry in integers)] = None
+            found[tuple(integers if divisor == 1 else [entry // divisor for entry in integers])] = None
     return list(found)
 
 

@@ -1,17 +1,16 @@
 """Reading a tall table quickly. A list of short numbers is matched at once; any other goes to the strict reader."""
 
 import re
+from collections.abc import Sequence
 from math import gcd, lcm
 
 from flint import fmpq
 
-from . import designs
-from .designs import Vector
 from .fields import Json, listing, rational, require
 
 # Python converts this many digits to an integer under any setting.
-SHORT_NUMBER = "-?[0-9]{1,600}(?:/[1-9][0-9]{0,599})?"
-SHORT_NUMBERS = re.compile(f"{SHORT_NUMBER}(?:,{SHORT_NUMBER})*")
+SHORT_NUMBER = "-?+[0-9]{1,600}+(?:/[1-9][0-9]{0,599}+)?+"
+SHORT_NUMBERS = re.compile(f"{SHORT_NUMBER}(?:,{SHORT_NUMBER})*+")
 BLOCK = 1_000  # numbers matched at a time
 
 
@@ -28,21 +27,19 @@ def fractions(short_numbers: list[str]) -> list[tuple[int, int]]:
     return [(int(numerator), int(denominator or 1)) for numerator, _, denominator in parts]
 
 
-def read_cleared_row(value: Json) -> tuple[Vector, int]:
+def read_cleared_row(value: Json) -> tuple[Sequence[int], int]:
     """The row times the least integer that makes it integral, and that integer."""
     text = as_short_text(value)
-    if not text:
-        return designs.cleared(listing(value, rational))
-    if "/" not in text:
+    if text and "/" not in text:
         return tuple(map(int, value)), 1
-    entries = fractions(value)
+    entries = fractions(value) if text else [(int(entry.p), int(entry.q)) for entry in listing(value, rational)]
     scale = lcm(*[denominator for _, denominator in entries])
     integers = [numerator * (scale // denominator) for numerator, denominator in entries]
     common = gcd(scale, *integers)  # above 1 only if a fraction was not in lowest terms
-    return tuple([entry // common for entry in integers]), scale // common
+    return tuple(integers if common == 1 else [entry // common for entry in integers]), scale // common
 
 
-def read_cleared_rows(value: Json) -> tuple[list[Vector], list[int]]:
+def read_cleared_rows(value: Json) -> tuple[list[Sequence[int]], list[int]]:
     read = listing(value, read_cleared_row)
     rows = [row for row, _ in read]
     require(len(rows) > 0 and len(rows[0]) > 0, "the design is empty")

@@ -8,9 +8,9 @@ from verify import limits
 from verify.errors import InputError, quoted
 from verify.exact.cells import Cells
 from verify.exact.rationals import rational
-from verify.inputs.labels import are_decimals, cleared_doubles
 from verify.inputs.laws import parse_law
 from verify.inputs.reader import read_table
+from verify.inputs.rounding import are_decimals
 from verify.inputs.source import Source, TableFormat
 from verify.maths import recover
 from verify.maths.measurement.designs import Design
@@ -57,11 +57,10 @@ def read_observations(source: Source, how: TableFormat, order: int) -> "recover.
     table.refuse_large_floats(except_column=len(table.columns) - 1)
     raw = table.numbers.raw
     convert = table.numbers.convert
-    labels = list(map(rational, Cells(raw[:, -1], convert).exact.tolist()))
+    labels = Cells(raw[:, -1], convert).rationals()
     rounding = replace(table, written=table.written[:, :-1]).tolerance(None, limits.PLACES_IN_A_TABLE)
     default = max(rounding, table.tolerance(None, limits.PLACES_IN_A_TABLE))
     is_exact = how.tolerance == 0
-    has_decimal_doubles = raw.dtype == np.float64 and table.floats == "decimal"
     return recover.Observations(
         Design(Cells(raw[:, :-1], convert), {"input": table.summary()}, rational(0) if is_exact else rounding),
         labels,
@@ -71,5 +70,4 @@ def read_observations(source: Source, how: TableFormat, order: int) -> "recover.
         is_tolerance_stated=how.tolerance is not None,
         has_long_decimals=default > 0 and not is_exact,
         has_decimal_labels=are_decimals(table.written[:, -1], labels),
-        cleared=cleared_doubles(raw[:, :-1]) if has_decimal_doubles else None,
     )

@@ -31,6 +31,15 @@ def is_number(text: str) -> bool:
     return bool(_DECIMAL.fullmatch(text) or _FRACTION.fullmatch(text))
 
 
+def split_decimal(text: str) -> tuple[str, str, str, int] | None:
+    """The sign, the digits before the point and after it, and the exponent; or None for any other text."""
+    match = _DECIMAL.fullmatch(_tidy(text))
+    if match is None:
+        return None
+    sign, whole, decimals, exponent = match.groups("")
+    return sign, whole, decimals, _integer(exponent or "0")
+
+
 def parse_number(text: str) -> Exact:
     """An integer, a fraction or a decimal.
 
@@ -39,10 +48,10 @@ def parse_number(text: str) -> Exact:
     """
     text = _tidy(text)
     limits.require_at_most(len(text), limits.NUMBER_DIGITS, "the length of a number")
-    if match := _DECIMAL.fullmatch(text):
-        sign, whole, decimals, exponent = match.groups("")
-        power = _integer(exponent or "0")
-        limits.require_at_most(abs(power), limits.DECIMAL_EXPONENT, f"the exponent of {quoted(text)}")
+    if parts := split_decimal(text):
+        sign, whole, decimals, power = parts
+        if power:
+            limits.require_at_most(abs(power), limits.DECIMAL_EXPONENT, f"the exponent of {quoted(text)}")
         digits, power = _integer(sign + whole + decimals), power - len(decimals)
         return digits * 10**power if power >= 0 else _ratio(digits, 10**-power)
     if match := _FRACTION.fullmatch(text):
@@ -73,7 +82,7 @@ def exact_number(value: Any, *, binary: bool = False, mpmath_bits: int | None = 
 
     A float is the shortest decimal that gives it, unless `binary`. Its `str` is never used: print options shorten that.
     """
-    if isinstance(value, bool):
+    if isinstance(value, bool) or type(value).__name__ == "timedelta64":  # numpy counts that among its integers
         raise InputError(f"{value} is not a number")
     if isinstance(value, str | Decimal):
         return parse_number(str(value))

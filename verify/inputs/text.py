@@ -13,11 +13,11 @@ from verify.errors import InputError, quoted
 from verify.inputs.grid import Grid, find_grid, is_text
 from verify.inputs.source import TableFormat
 
-SAVETXT = r"-?+[0-9]\.[0-9]{18}e[+-][0-9]{2,3}+"
+SAVETXT = r"-?+[0-9]\.[0-9]{18}e[+-](?:[0-2]?[0-9]{2}|3[01][0-9]|32[0-4])"  # in the range of doubles
 _INTEGER = r"-?+[0-9]{1,18}+"
-_DECIMAL = r"-?+[0-9]{1,40}+(?:\.[0-9]{1,40}+)?+(?:[eE][+-]?+[0-9]{1,3}+)?+"
-# Not a column named #, nor a spreadsheet's error value such as #N/A.
-_COMMENT = re.compile(r"```| *#(?![,;\t]|[A-Z/0]{2,}[!?]?([,;\s]|$))")
+PLAIN_DECIMAL = r"-?+[0-9]{1,40}+(?:\.[0-9]{1,40}+)?+(?:[eE][+-]?+[0-9]{1,3}+)?+"
+# Not a column named #, nor what a spreadsheet shows in place of a value: ####, #N/A, #¡VALOR! and the like.
+_COMMENT = re.compile(r"```| *#(?![,;\t]|#+[,;\t]|([A-Z/0]{2,}|[^\s,;a-z#!?]{2,}[!?])([,;\s]|$))")
 _FIRST_LINES, _LONG_TEXT = 60, 100_000
 
 
@@ -66,7 +66,7 @@ def _long_grid(lines: list[str], delimiter: str, header: bool | None) -> Grid | 
     except InputError:
         return None
     body, width = "\n".join(lines[start.lines[0] - 1 :]).rstrip("\n") + "\n", start.cells.shape[1]
-    for number, dtype in ((_INTEGER, np.int64), (SAVETXT, np.float64), (_DECIMAL, None)):
+    for number, dtype in ((_INTEGER, np.int64), (SAVETXT, np.float64), (PLAIN_DECIMAL, None)):
         if re.fullmatch(rf"(?:{number}(?:{delimiter}{number}){{{width - 1}}}\n)*+", body):
             if dtype is None:
                 cells = np.array(body.replace(delimiter, " ").split(), dtype=object).reshape(-1, width)

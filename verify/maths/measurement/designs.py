@@ -1,6 +1,5 @@
 """A design is the list of vectors X_i. What it can tell apart depends only on their directions."""
 
-import math
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -51,14 +50,14 @@ class Design:
 
     def certified(self) -> dict[str, Any]:
         """The rows as a certificate holds them."""
-        return {"rows": Lazy(self.cells.tolist(), exact_row)}
+        return {"rows": Lazy(list(self.numbers.texts), np.ndarray.tolist, is_text=True)}
 
     @cached_property
     def directions(self) -> Directions:
-        integers, _ = clear_rows(self.cells)
+        integers, _ = self.numbers.cleared
         rows = primitive_rows(integers)
         # The bytes of machine integers are the quicker key, but those of Python's integers are only addresses.
-        keys = map(tuple, rows.tolist()) if rows.dtype == object else map(np.ndarray.tobytes, rows)
+        keys = map(tuple, map(np.ndarray.tolist, rows)) if rows.dtype == object else map(np.ndarray.tobytes, rows)
         first_with: dict[object, int] = {}
         for number, (key, nonzero) in enumerate(zip(keys, np.count_nonzero(rows, axis=1))):
             if nonzero:
@@ -79,12 +78,7 @@ def _digits(number: Any) -> str:
 
 def clear_rows(cells: ExactArray) -> tuple[ExactArray, list[int]]:
     """Each row times the least integer that makes it integral, and those integers."""
-    if cells.dtype != object:
-        return compact(cells), [1] * len(cells)
-    rows = cells.tolist()
-    scales = [math.lcm(*[cell.denominator for cell in row]) for row in rows]
-    integers = [[cell.numerator * (scale // cell.denominator) for cell in row] for row, scale in zip(rows, scales)]
-    return compact(np.array(integers, dtype=object).reshape(cells.shape)), scales
+    return Cells(cells).cleared
 
 
 def spanning_coordinates(rows: ExactArray) -> list[int]:

@@ -7,15 +7,14 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from verify.exact.arrays import ExactArray, compact, primitive_rows
-from verify.exact.cells import Cells
 from verify.exact.rationals import rational
 from verify.maths.fitting.rounding import fits, labels_of
-from verify.maths.measurement.designs import Design, Directions, clear_rows
+from verify.maths.measurement.designs import Design, Directions
 from verify.maths.tensors.symmetric import Network
-from verify.values import to_decimal
+from verify.values import Lazy, to_decimal
 
 # A double is written with no more digits than this number has.
 _RANGE_OF_A_DOUBLE = 10**21
@@ -26,7 +25,6 @@ class Observations:
     """`rounded` says that some label is a float too large to have kept its last digits.
 
     `tolerance` is relative to the largest label. It is None if the user stated none and no number is a long decimal.
-    `cleared` is what `clear_rows` gives for the design, if the reader had a quicker way to it.
     """
 
     design: Design
@@ -39,7 +37,6 @@ class Observations:
     has_long_decimals: bool = False
     has_decimal_labels: bool = False
     noise: fmpq = field(default_factory=fmpq)
-    cleared: tuple[ExactArray, list[int]] | None = None
 
     @cached_property
     def largest_label(self) -> fmpq:
@@ -59,24 +56,20 @@ class Observations:
         is_no_longer = self.last_digit * _RANGE_OF_A_DOUBLE >= self.largest_label
         return self.design.tolerance > 0 and self.order > 1 and is_no_longer
 
-    @cached_property
-    def _cleared(self) -> tuple[ExactArray, list[int]]:
-        return self.cleared or clear_rows(self.design.cells)
-
-    @cached_property
+    @property
     def directions(self) -> Directions:
-        return Design(Cells(self.vectors), {}).directions
+        return self.design.directions
 
     @property
     def vectors(self) -> ExactArray:
         """Each X_i times the least c_i that makes it integral."""
-        vectors, _ = self._cleared
+        vectors, _ = self.design.numbers.cleared
         return vectors
 
     @property
     def scales(self) -> list[int]:
         """The c_i."""
-        _, scales = self._cleared
+        _, scales = self.design.numbers.cleared
         return scales
 
     @cached_property
@@ -132,11 +125,13 @@ class Observations:
 
         It is 0 if some label is not a decimal.
         """
+        denominators = {int(label.q) for label in self.given_labels}
         # A decimal with the denominator q has no more places than q has bits.
-        places = max(label.q.bit_length() for label in self.given_labels)
-        if any(10**places % label.q for label in self.given_labels):
+        places = max(denominators).bit_length()
+        scale = fmpz(10) ** places
+        if any(scale % denominator for denominator in denominators):
             return fmpq(0)
-        written = [str(abs(label) * 10**places) for label in self.given_labels]
+        written = [str(label * scale).lstrip("-") for label in self.given_labels]
         digits_before_point = max(len(digits) for digits in written) - places
         significant_digits = max(len(digits.rstrip("0")) for digits in written)
         return fmpq(10) ** (digits_before_point - significant_digits)
@@ -147,7 +142,7 @@ class Observations:
         return 2 * self.last_digit
 
     def certified(self) -> dict[str, Any]:
-        return self.design.certified() | {"labels": self.given_labels, "order": self.order}
+        return self.design.certified() | {"labels": Lazy(self.given_labels, str, is_text=True), "order": self.order}
 
 
 def rounded_up(tolerance: fmpq) -> fmpq:
