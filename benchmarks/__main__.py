@@ -16,6 +16,7 @@ SUITES = (
     "recover_floats",
     "checking",
     "rounding",
+    "tables",
     "costs",
 )
 

@@ -1,5 +1,6 @@
 """Inputs on which a guess would flip the verdict: each gives the clean file's result, or asks."""
 
+import io
 import subprocess
 import sys
 from fractions import Fraction
@@ -13,7 +14,11 @@ import sympy
 from conftest import ROOT
 
 import verify
+from verify.errors import InputError
+from verify.inputs.designs import read_design, read_observations
 from verify.inputs.numbers import exact_number
+from verify.inputs.reader import read_table
+from verify.inputs.source import Labelled, TableFormat, as_source
 
 CUBE = [[1, *signs] for signs in product((1, -1), repeat=3)]
 X = [[4, 2, 0], [-3, -2, -5], [-5, -5, -4], [3, 2, 5], [0, 1, 5], [1, 0, 0], [2, -1, 3]]
@@ -160,3 +165,79 @@ def test_a_second_key_cannot_hide_behind_the_first(cli, tmp_path):
 def test_the_checker_gives_a_long_number_with_its_exponent(constant, shown):
     proof = verify.prop_4_7(dim=2, order=2, constant=constant, certificate=True).certificate
     assert shown in verify.check(proof)[0].scope
+
+
+def labelled(vectors, labels, **options):
+    read = read_observations(as_source(Labelled(vectors, labels)), TableFormat(**options), 1)
+    return read.design.cells.tolist(), list(map(str, read.given_labels))
+
+
+def cells_of(table, **options):
+    return read_table(as_source(table), TableFormat(**options)).cells.tolist()
+
+
+def test_a_series_of_singles_means_its_own_shortest_decimals():
+    series = pd.Series([0.1, 0.7], dtype=np.float32)
+    assert labelled([[1], [2]], series)[1] == ["1/10", "7/10"]
+    assert cells_of([series]) == [[Fraction(1, 10), Fraction(7, 10)]]
+
+
+def test_a_frame_that_iterates_by_columns_is_not_transposed():
+    class LikePolars:
+        columns = ("a", "b")
+
+        def iter_columns(self):
+            return iter([pd.Series([5, 2, 7]), pd.Series([4, 1, 3])])
+
+        __iter__ = iter_columns
+
+    assert cells_of(LikePolars()) == [[5, 4], [2, 1], [7, 3]]
+
+
+@pytest.mark.parametrize("table", [bytearray(b"1,2\n"), [frozenset([3, 1])], np.array([[1, 2]], dtype="m8[ns]")])
+def test_bytes_sets_and_durations_are_not_numbers(table):
+    with pytest.raises(InputError):
+        cells_of(table)
+
+
+def test_a_second_array_in_a_file_is_not_dropped(tmp_path):
+    with (tmp_path / "x.npy").open("wb") as file:
+        np.save(file, np.eye(2))
+        np.save(file, np.ones((2, 2)))
+    with pytest.raises(InputError, match="more follows its first array"):
+        cells_of(tmp_path / "x.npy")
+
+
+@pytest.mark.parametrize("shown", ["####", "#¡VALOR!", "#ЗНАЧ!", "#¿NOMBRE?"])
+def test_a_row_that_starts_with_an_error_value_is_no_comment(shown):
+    with pytest.raises(InputError, match="row 2, column 1"):
+        cells_of(io.StringIO(f"5,2\n{shown},4\n3,1\n"))
+    assert cells_of(io.StringIO("####\n#####,\n# NB!\n5,2\n")) == [[5, 2]]
+
+
+def test_a_number_below_the_doubles_is_not_zero():
+    assert cells_of(io.StringIO("1.000000000000000000e-400\n")) == [[Fraction(1, 10**400)]]
+
+
+def test_a_typeset_minus_in_an_exponent_does_not_hide_rounding():
+    typeset, typed = (io.StringIO(f"1.234567890123e{minus}05,1\n") for minus in "\N{MINUS SIGN}-")
+    tolerances = [read_design(as_source(text), TableFormat()).tolerance for text in (typeset, typed)]
+    assert tolerances[0] == tolerances[1] > 0
+
+
+def test_files_of_vectors_and_labels_are_read_as_each_would_be_alone(tmp_path):
+    np.savetxt(tmp_path / "x", [[0.1, 3]])
+    np.savetxt(tmp_path / "y", [0.7])
+    expected = ([[Fraction(1, 10), 3]], ["7/10"])
+    assert labelled(tmp_path / "x", tmp_path / "y") == expected
+    assert labelled(io.StringIO("0,1;3\n"), [0.7]) == expected
+    assert labelled(io.StringIO("0,1;3\n"), io.StringIO("0,7\n"), decimal="comma") == expected
+    with pytest.raises(InputError, match="thousands"):
+        labelled(io.StringIO("1.234;3\n"), [1])
+
+
+def test_decimal_commas_hold_for_text_in_a_workbook(tmp_path):
+    pd.DataFrame({"a": ["1,5"], "b": ["1.234"], "c": [0.25]}).to_excel(tmp_path / "x.xlsx", index=False)
+    assert cells_of(tmp_path / "x.xlsx", decimal="comma", columns=("a", "c")) == [[Fraction(3, 2), Fraction(1, 4)]]
+    with pytest.raises(InputError, match="row 2, column 2"):
+        cells_of(tmp_path / "x.xlsx", decimal="comma")

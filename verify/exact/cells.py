@@ -7,6 +7,7 @@ Where all are needed, they go from numerators and denominators to integers or to
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -16,7 +17,7 @@ from flint import fmpq
 from numpy.typing import NDArray
 
 from verify.exact.arrays import ExactArray, ObjectArray, compact
-from verify.exact.decimals import lowest_terms, shortest_decimal, shortest_decimals
+from verify.exact.decimals import lowest_terms, shortest_decimals, shortest_text
 
 Exact = int | Fraction
 Ratio = tuple[int, int]  # in lowest terms, with a positive denominator
@@ -36,9 +37,14 @@ def exact_array(numbers: list[Exact], shape: tuple[int, ...]) -> ExactArray:
     return compact(array) if all_integers else array
 
 
+def text_ratio(text: str) -> Ratio:
+    """Of text that is known to be a plain decimal."""
+    return Decimal(text).as_integer_ratio()
+
+
 def decimal_ratio(value: Any) -> Ratio:
     """Of a float's shortest decimal."""
-    return shortest_decimal(value).as_integer_ratio()
+    return text_ratio(shortest_text(value))
 
 
 def own_ratio(value: Any) -> Ratio:

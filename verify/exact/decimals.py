@@ -6,7 +6,6 @@ there is none, the shortest have k places, and the one nearest to x is meant. Bo
 """
 
 import math
-from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -25,9 +24,9 @@ _TENS = 10 ** np.arange(19, dtype=np.int64)
 _PLACES = np.array([0] + [len(str(2**i)) for i in range(1, (10**_MOST_PLACES).bit_length())])
 
 
-def shortest_decimal(value: Any) -> Decimal:
+def shortest_text(value: Any) -> str:
     """Of one finite float, at its own precision."""
-    return Decimal(float.__repr__(value) if isinstance(value, float) else np.format_float_scientific(value))
+    return float.__repr__(value) if isinstance(value, float) else np.format_float_scientific(value)
 
 
 def shortest_decimals(floats: Floats) -> tuple[Integers, Integers]:
@@ -39,7 +38,7 @@ def shortest_decimals(floats: Floats) -> tuple[Integers, Integers]:
     sizes = np.abs(floats)
     digits, places, is_settled = _by_remainders(sizes)
     others, positions = np.unique(sizes[~is_settled], return_inverse=True)
-    written = np.array([_digits_and_places(shortest_decimal(size)) for size in others], dtype=np.int64).reshape(-1, 2)
+    written = np.array([_digits_and_places(shortest_text(size)) for size in others], dtype=np.int64).reshape(-1, 2)
     digits[~is_settled], places[~is_settled] = written[positions].T
     digits, zeros = _divided_out(digits, 10, np.where(digits == 0, 0, len(_TENS)))
     return np.where(floats < 0, -digits, digits), np.where(digits == 0, 0, places - zeros)
@@ -64,9 +63,10 @@ def lowest_terms(digits: Integers, places: Integers) -> tuple[ObjectArray, Objec
     return numerators, denominators[positions]
 
 
-def _digits_and_places(number: Decimal) -> tuple[int, int]:
-    _, digits, exponent = number.as_tuple()
-    return int("".join(map(str, digits))), -int(exponent)
+def _digits_and_places(text: str) -> tuple[int, int]:
+    mantissa, _, exponent = text.partition("e")
+    whole, _, decimals = mantissa.partition(".")
+    return int(whole + decimals), len(decimals) - int(exponent or 0)
 
 
 def _by_remainders(sizes: Floats) -> tuple[Integers, Integers, NDArray[np.bool_]]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from decimal import Decimal
 from functools import partial
 from typing import Any, Literal
 
@@ -12,7 +11,7 @@ import numpy as np
 from verify import limits
 from verify.errors import InputError
 from verify.exact.arrays import ExactArray, compact
-from verify.exact.cells import Cells, Ratio, decimal_ratio, exact_array, own_ratio
+from verify.exact.cells import Cells, decimal_ratio, exact_array, own_ratio, text_ratio
 from verify.inputs.arrays import INTEGERS, array_grid, as_doubles, load_npy, with_labels
 from verify.inputs.columns import default_label, listed_columns, reason_to_skip
 from verify.inputs.grid import Grid, find_grid, is_blank
@@ -116,13 +115,9 @@ def _on_its_own(grid: Grid, chosen: list[int], delimiter: str | None, how: Table
     used = cells[:, chosen]
     if delimiter is not None and _is_from_savetxt(used):
         cells[:, chosen] = used.astype(float)
-    elif (how.decimal or (delimiter and decimal_mark(dict.fromkeys(used.flat), delimiter))) == "comma":
+    elif (how.decimal or (delimiter and decimal_mark(used.ravel().tolist(), delimiter))) == "comma":
         cells[:, chosen] = _with_points(used)
     return grid._replace(cells=cells)
-
-
-def _plain_ratio(text: str) -> Ratio:
-    return Decimal(text).as_integer_ratio()
 
 
 def _from_text(table: Table, how: TableFormat, delimiter: str, plain: bool) -> Table:
@@ -131,12 +126,14 @@ def _from_text(table: Table, how: TableFormat, delimiter: str, plain: bool) -> T
     if _is_from_savetxt(texts):
         doubles = texts.astype(float)
         return _from_values(replace(table, numbers=Cells(doubles), written=doubles), how)
-    has_points = how.decimal == "point" or (how.decimal is None and delimiter != ";")
-    if has_points and (plain or all(map(re.compile(PLAIN_DECIMAL).fullmatch, texts.flat))):
-        return replace(table, numbers=Cells(texts, _plain_ratio))
-    commas = (how.decimal or decimal_mark(dict.fromkeys(texts.flat), delimiter)) == "comma"
-    numbers = _converted(table, lambda text: parse_number(text.translate(_SWAPPED_MARKS) if commas else text))
-    return replace(table, numbers=Cells(numbers), read=table.read | {"decimal_commas": commas})
+    if plain and how.decimal is None and delimiter != ";":
+        return replace(table, numbers=Cells(texts, text_ratio))
+    commas = (how.decimal or decimal_mark(texts.ravel().tolist(), delimiter)) == "comma"
+    texts = _with_points(texts) if commas else texts
+    table = replace(table, numbers=Cells(texts, text_ratio), read=table.read | {"decimal_commas": commas})
+    if all(map(re.compile(PLAIN_DECIMAL).fullmatch, texts.flat)):
+        return table
+    return replace(table, numbers=Cells(_converted(table, parse_number)))
 
 
 def _from_values(table: Table, how: TableFormat) -> Table:
