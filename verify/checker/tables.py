@@ -9,8 +9,8 @@ from flint import fmpq
 from .fields import Json, listing, rational, require
 
 # Python converts this many digits to an integer under any setting.
-SHORT_NUMBER = "-?+[0-9]{1,600}+(?:/[1-9][0-9]{0,599}+)?+"
-SHORT_NUMBERS = re.compile(f"{SHORT_NUMBER}(?:,{SHORT_NUMBER})*+")
+SHORT_NUMBER = "-?[0-9]{1,600}(?:/[1-9][0-9]{0,599})?"
+SHORT_NUMBERS = re.compile(f"{SHORT_NUMBER}(?:,{SHORT_NUMBER})*")
 BLOCK = 1_000  # numbers matched at a time
 
 
