@@ -114,4 +114,6 @@ def main() -> None:
     checking()
     for job in REACH:
         alone(f"reach of the algebraic route: {job}", in_python(ours, *job, seconds=70))
+    alone("undecided, with no flattening in reach: (12, 3, 3, 300)", in_python(ours, 12, 3, 3, 300, "auto"))
+    alone("refuted by an enclosure: (100, 3, 5, 500)", in_python(ours, 100, 3, 5, 500, "auto", seconds=70))
     alone("reach of the route by splits: (14, 2, 1, 27)", in_python(ours, 14, 2, 1, 27, "auto", seconds=70))

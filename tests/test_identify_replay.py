@@ -1,6 +1,8 @@
 """Raising the degree, the checker's minors for splits, and the choice of evidence, each against a second route."""
 
+import math
 import random
+import re
 from itertools import combinations
 
 import numpy as np
@@ -14,8 +16,13 @@ from verify.checker import flattenings, limits, splits
 from verify.errors import InternalError
 from verify.exact.echelon import echelon_of
 from verify.exact.field import Field
-from verify.maths.identify import raising, support
+from verify.maths.identify import raising, routes, support
+from verify.maths.identify.estimates import raising_work
+from verify.maths.identify.question import Question
+from verify.maths.identify.route_names import RouteName
 from verify.maths.identify.splits import bad_split
+from verify.maths.identify.undecided import why_undecided
+from verify.maths.measurement.designs import random_design
 
 PRIME = 2**31 - 1
 
@@ -114,3 +121,23 @@ def test_two_equal_dimensions_do_not_end_the_search():
     result = verify.identify(dim=5, samples=27, order=3, rank=2, route="algebraic", certificate=True)
     assert result.values["degree"] == 4
     assert checker.check(result.certificate)[0] == "proved"
+
+
+def test_the_rows_that_are_advised_give_a_proof():
+    dim, order, rank, samples = 5, 4, 3, 40
+    result = verify.identify(dim=dim, samples=samples, order=order, rank=rank)
+    assert result.cause == "out_of_reach"
+    advised = int(re.search(r"about (\d+) generic rows", result.scope)[1])
+    assert samples < advised < math.comb(dim + order - 1, order)
+    assert verify.identify(dim=dim, samples=advised, order=order, rank=rank).verdict == "proved"
+
+
+def test_no_rows_are_advised_where_none_would_do():
+    question = Question(random_design(60, 300, seed=0), order=3, rank=2)
+    assert "no number of rows" in why_undecided(question, RouteName.AUTO, [routes.STRUCTURED]).scope
+
+
+def test_a_step_is_not_begun_if_the_next_is_sure_to_outgrow_memory():
+    """From 7 and 370, the next dimension is at least 64·370 − C(64, 2)·7 = 9,568."""
+    assert raising_work(64, 7, 370) == math.inf
+    assert raising_work(64, 7, 220) < math.inf

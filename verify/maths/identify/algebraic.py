@@ -7,6 +7,7 @@ plan says what its next step would cost, and the cheapest goes next. `support` a
 
 import heapq
 import math
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations_with_replacement
@@ -59,7 +60,10 @@ class System:
     @property
     def work(self) -> float:
         """An estimate for `solutions`; infinite if memory would not do."""
-        count = len(self.vectors)
+        return self.work_with(len(self.vectors))
+
+    def work_with(self, count: int) -> float:
+        """The same, if there were this many rows."""
         rank = min(count, self.width)
         if self.width * max(self.width - rank, rank) > limits.MATRIX_ENTRIES // 2:
             return math.inf
@@ -176,6 +180,21 @@ class AlgebraicSearch:
                 plan.outlook = plan.work * self._handicap(plan.level, plan.rows)
                 heapq.heappush(self._plans, plan)
         return None
+
+    def rows_for_a_proof(self, work: float) -> int | None:
+        """About the fewest generic rows on which a first step leaves no solution within this much work, if any do."""
+        width = self.system.width
+        if self.system.work_with(width // 2) == math.inf:
+            return None
+
+        def first_step_work(count: int) -> float:
+            families = (family for family in self._families(width - count) if family.can_succeed())
+            works = (family.opening_work(0, 1) for family in families if family.expected_solutions() == 0)
+            return min(works, default=math.inf)
+
+        # Half of the work is left for solving the system.
+        count = bisect_left(range(width), True, key=lambda count: first_step_work(count) <= work / 2)
+        return count if count < width and self.system.work_with(count) <= work / 2 else None
 
     def _solutions(self, over: Field) -> Residues:
         if over.prime not in self._solutions_by_prime:

@@ -101,8 +101,17 @@ class Family:
 def raising_work(size: int, before: int, current: int) -> float:
     """Finding W_(e+1), where W_e has dimension `current` and the space before it has dimension `before`.
 
-    The solutions on the way grow to about current²/(2·before), and are multiplied by k² matrices.
+    It is infinite if memory would not do for this step, or for a next one that is sure to be needed.
     """
+    # There are k unknown vectors of W_e, and for each two of them an equation in the space before.
+    least_next = max(size * current - math.comb(size, 2) * before, 0)
+    if math.isinf(_one_raising(size, current, least_next)):
+        return math.inf
+    return _one_raising(size, before, current)
+
+
+def _one_raising(size: int, before: int, current: int) -> float:
+    """The solutions on the way grow to about current²/(2·before), and are multiplied by k² matrices."""
     if current == 0:
         return 0
     growing_stages = min(size, current // before + 1)

@@ -20,6 +20,8 @@ from verify.numeric.descent import Fit
 # The search gives up after this many attempts, whatever its budget.
 _MOST_ATTEMPTS = 1500
 _FITS_A_PROBE = 4
+# Among many solutions a descent slows down at about this error, from where the refinement of an enclosure gets there.
+_NEAR_A_FAMILY = 1e-6
 # A probe's entries are multiples of a ninth of their column's largest entry.
 _PROBE_STEPS = 9
 
@@ -57,6 +59,11 @@ class NumericalSearch:
         return widest
 
     @property
+    def _close_enough(self) -> float:
+        has_spare_parameters = rank_dimension(self._dim, self._order, self._width) > self._count + self._dim
+        return _NEAR_A_FAMILY if has_spare_parameters else search.NEAR_ZERO
+
+    @property
     def jacobian_entries(self) -> int:
         return self._count * self._width * self._dim
 
@@ -89,7 +96,7 @@ class NumericalSearch:
                 continue
             problem = Problem(compact(np.vstack([self._vectors, probe])), labels, self._order)
             for fit in islice(search.restarts(problem.data, self._width, generator), _FITS_A_PROBE):
-                if fit.error < search.NEAR_ZERO:
+                if fit.error < self._close_enough:
                     yield from self._made_exact(problem, search.narrowed(problem.data, fit), probe)
                 yield None
 

@@ -72,9 +72,14 @@ class Question:
         return self.count if self._measured is None else self._measured.rank
 
     @property
+    def full_rank_work(self) -> float:
+        """An elimination on N* columns."""
+        return self.entries**3 / 3
+
+    @property
     def measuring_work(self) -> float:
-        """An elimination on N* columns. With fewer rows than that the rank cannot be full, and is never measured."""
-        return self.entries**3 / 3 if self.design.samples >= self.entries else math.inf
+        """With fewer rows than N* the rank cannot be full, and is never measured."""
+        return self.full_rank_work if self.design.samples >= self.entries else math.inf
 
     def measure_rank(self) -> MeasurementRank | None:
         """The rank of the measurement matrix, or None if that is out of reach."""

@@ -2,7 +2,7 @@
 
 import math
 
-from verify import costs
+from verify import costs, limits
 from verify.maths.identify import routes
 from verify.maths.identify.question import Question
 from verify.maths.identify.route_names import RouteName
@@ -40,13 +40,25 @@ def _cause_and_reason(question: Question, name: RouteName, tried: list[Route]) -
         return Cause.TOO_FEW_ROWS, f"the route {name} does not settle this design: {present}, of the {needed:,} needed"
 
     if name is RouteName.AUTO:
-        return Cause.OUT_OF_REACH, (
-            "no flattening within reach gives a proof, and no real collision was found; "
-            "more rows or a lower rank would help"
-        )
+        reason = "no flattening within reach gives a proof, and no real collision was found"
+        return Cause.OUT_OF_REACH, f"{reason}; {_rows_that_would_do(question)}"
     if any(route.work(question) > _MOST_WORK for route in applicable):
         return Cause.OUT_OF_REACH, f"the route {name} has no step left that is within reach for this design"
     return Cause.OUT_OF_REACH, f"the route {name} does not settle this design"
+
+
+def _rows_that_would_do(question: Question) -> str:
+    """From the estimates for generic rows: the fewest for a flattening, or else as many as determine any tensor."""
+    work = min(costs.allowance(), _MOST_WORK)
+    search = question.search_of_first_level if question.decided_by_splits else question.search_of_all_levels
+    rows = search.rows_for_a_proof(work)
+    if rows is None and question.entries**2 <= limits.MATRIX_ENTRIES and question.full_rank_work <= work:
+        rows = question.entries
+    if rows is None:
+        return "by the estimates, no number of rows gives a proof within the time limit; a lower dimension would help"
+    if rows <= question.equations:
+        return f"about {rows:,} generic rows should give a proof, so these are special, and other rows would help"
+    return f"about {rows:,} generic rows in all should give a proof"
 
 
 def _more_time_would_help(question: Question, route: Route) -> bool:
