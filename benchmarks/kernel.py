@@ -10,6 +10,7 @@ from flint import fmpz_mat
 
 import verify
 from benchmarks.harness import alone, compare, in_pari, in_python, whole_command
+from verify import checker
 from verify.maths.measurement import exact_monomials
 
 ORDER = 4
@@ -35,6 +36,12 @@ JOBS = [
     Job("partly flat", dim=12, rows=1300, goal=2),
     Job("tall", dim=5, rows=100_000, goal=2),
     Job("kernel basis", dim=8, rows=320, goal=2, basis=True),
+]
+SPECIAL = [
+    ("5,000 rows in the plane", 900),
+    ("500 rows on a conic", 100),
+    ("all rows of 14 bits", 4),
+    ("5,000 rows of 5 one-hot groups", 3),
 ]
 
 
@@ -104,6 +111,36 @@ def time_high_orders() -> None:
     alone("240 × 3 floats that are scaled repeats of 3 rows, order 20", in_python(scaled_repeats))
 
 
+def special_design(kind: str) -> np.ndarray:
+    generator = np.random.default_rng(0)
+    if kind == "5,000 rows in the plane":
+        return generator.integers(-40, 41, (5000, 2))
+    if kind == "500 rows on a conic":
+        return np.vander(np.arange(-250, 250), 3)
+    if kind == "all rows of 14 bits":
+        return np.arange(2**14)[:, None] >> np.arange(14) & 1
+    if kind == "5,000 rows of 5 one-hot groups":
+        return np.identity(6, dtype=int)[generator.integers(0, 6, (5000, 5))].reshape(5000, -1)
+    return generator.integers(-(10**16), 10**16, (3000, 1000))
+
+
+def special_rank(kind: str, order: int) -> Callable[[], int]:
+    vectors = special_design(kind)
+    return lambda: verify.kernel(vectors, order=order).values["rank"]
+
+
+def special_check(kind: str, order: int) -> Callable[[], str]:
+    certificate = verify.kernel(special_design(kind), order=order, certificate=True).certificate
+    return lambda: checker.check(certificate).verdict
+
+
+def time_special_designs() -> None:
+    for kind, order in SPECIAL:
+        alone(f"{kind}, order {order}", in_python(special_rank, kind, order))
+        alone("    rechecking it (goal: 5x the proof, or 1 s)", in_python(special_check, kind, order))
+    alone("3,000 × 1,000 integers of 16 digits, order 3", in_python(special_rank, "wide", 3))
+
+
 def time_long_entries() -> None:
     compare_with_peers(Job("17-digit kernel basis", dim=6, rows=120, goal=4, basis=True))
     alone("17-digit kernel basis, d=8, 320 rows (goal: 2.5 s)", in_python(ours, "17-digit kernel basis", 8, 320, True))
@@ -113,6 +150,7 @@ def main() -> None:
     for job in JOBS:
         compare_with_peers(job)
     time_high_orders()
+    time_special_designs()
     time_long_entries()
     alone("full rank, d=24, 17,540 rows", in_python(ours, "full rank", 24, 17_540, seconds=600))
     tall = design("tall", 5, 100_000)

@@ -23,6 +23,7 @@ EXAMPLES = {
     "relations of columns": lambda: verify.kernel(ON_A_CONE, order=2, certificate=True),
     "relations of rows": lambda: verify.kernel(MOSTLY_FLAT, order=2, certificate=True),
     "two lines": lambda: verify.kernel(ON_TWO_LINES, order=8, certificate=True),
+    "a conic": lambda: verify.kernel([[1, t, t * t] for t in range(18)], order=5, certificate=True),
     "a hyperplane": lambda: verify.kernel([[1, 2, 3], [3, 2, 5], [1, 0, 1], [0, 1, 1]], order=2, certificate=True),
     "a Gram matrix": lambda: verify.kernel([[1, 2, 3, 4], [0, 1, 0, 5]], order=2, certificate=True),
     "no direction": lambda: verify.kernel([[0, 0]], order=2, certificate=True),

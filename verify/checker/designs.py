@@ -1,8 +1,11 @@
 """Designs, primes and monomials, as several kinds of certificate need them."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import combinations_with_replacement
 from math import comb, gcd, lcm
+from operator import mul
 
 from flint import fmpq, fmpz
 
@@ -74,3 +77,18 @@ def monomials(vector: Vector, order: int) -> list[int]:
             from_each[j] = [vector[j] * product for product in from_each[j]] + later
             later = from_each[j]
     return from_each[0] if vector else []
+
+
+def monomial_values(vectors: list[Vector], indices: list[Index], prime: int | None = None) -> Iterator[int]:
+    """The first monomial on every vector, then the second, and so on; with a prime, only up to its multiples."""
+
+    @cache
+    def powers(coordinate: int, exponent: int) -> list[int]:
+        return [pow(vector[coordinate], exponent, prime) for vector in vectors]
+
+    for index in indices:
+        first, *others = (powers(j, exponent) for j, exponent in Counter(index).items())
+        products: Iterable[int] = first
+        for factors in others:
+            products = map(mul, products, factors)
+        yield from products

@@ -2,14 +2,16 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from flint import fmpz
 
 from verify import limits
 from verify.exact.arrays import ExactArray, holding, largest_entry, primitive_rows
+from verify.exact.primes import primes_below
 from verify.exact.rank import Rank, integer_kernel, kernel_vectors, prove_rank
-from verify.maths.measurement import lines
+from verify.maths.measurement import lines, vanishing
 from verify.maths.measurement.designs import Design, spanning_coordinates
 from verify.maths.measurement.matrices import GramMatrix, MeasurementMatrix, exact_monomials
 from verify.maths.tensors.indices import entry_count, exponents, multinomial
@@ -24,13 +26,46 @@ _TALL = 4
 _SPARE_ROWS = 32
 # Below this order, solving for relations costs less than looking for lines.
 _LINES_ORDER = 8
+# A prime near this seldom confuses two of a thousand slopes, and its residues are still quick to multiply.
+_PLANE_PRIMES = 2**30
+
+
+class UpperBounds:
+    """Bounds on a rank that need no relations. Each is sought when it is first read, which a full rank never needs."""
+
+    def __init__(self, vectors: ExactArray, order: int) -> None:
+        self.vectors = vectors
+        self.order = order
+
+    @cached_property
+    def by_forms(self) -> vanishing.Bound | None:
+        return vanishing.bound_by_forms(self.vectors, self.order)
+
+    @cached_property
+    def by_lines(self) -> lines.Bound | None:
+        if self.vectors.shape[1] != lines.DIM or self.order < _LINES_ORDER:
+            return None
+        return lines.bound_by_lines(self.vectors, self.order)
+
+    def least(self) -> int:
+        bounds = (self.by_forms, self.by_lines)
+        return min((bound.rank for bound in bounds if bound is not None), default=len(self.vectors))
+
+    def evidence(self, proof: Rank) -> Document | None:
+        """Lines where the proof needed them. Forms wherever they do, since they are cheaper to check than relations."""
+        if proof.relations is None and self.by_lines is not None and self.by_lines.rank == proof.value:
+            return {"hyperplanes": [list(map(fmpz, normal)) for normal in self.by_lines.normals]}
+        if self.by_forms is not None and self.by_forms.rank == proof.value:
+            forms = self.by_forms.forms
+            return {"forms": [[[list(alpha), fmpz(value)] for alpha, value in form.items()] for form in forms]}
+        return None
 
 
 @dataclass(frozen=True, eq=False)
 class MeasurementRank:
     """`proof` is about `matrix`, built on the design's directions restricted to `coordinates`.
 
-    If it has no relations and the rank is not full, the hyperplanes with these `normals` bound the rank from above.
+    If it has no relations and the rank is not full, it reaches one of the `bounds`.
     """
 
     design: Design
@@ -38,7 +73,7 @@ class MeasurementRank:
     coordinates: list[int]
     matrix: MeasurementMatrix | GramMatrix
     proof: Rank
-    normals: list[list[int]] | None = None
+    bounds: UpperBounds | None = None
 
     @property
     def rank(self) -> int:
@@ -59,8 +94,9 @@ class MeasurementRank:
         return primitive_rows(np.multiply(holding(vectors, largest_entry(vectors) * multiple), factors))
 
     def _certified_relations(self) -> Document | None:
-        if self.normals is not None:
-            return {"hyperplanes": [list(map(fmpz, normal)) for normal in self.normals]}
+        is_full = self.rank == min(self.matrix.shape)
+        if self.bounds is not None and not is_full and (evidence := self.bounds.evidence(self.proof)):
+            return evidence
         relations = self.proof.relations
         if relations is None:
             return None
@@ -130,15 +166,34 @@ def _rank_alone(design: Design, order: int) -> MeasurementRank:
         _require_buildable(len(vectors), design.dim)
         coordinates = spanning_coordinates(vectors)
         vectors = vectors[:, coordinates]
+    if len(coordinates) == 2:
+        proof = _rank_in_the_plane(vectors, order)
+        return MeasurementRank(design, order, coordinates, MeasurementMatrix(vectors, order), proof)
     is_wide = entry_count(len(coordinates), order) > _WIDE * len(vectors)
     matrix = GramMatrix(vectors, order) if is_wide else MeasurementMatrix(vectors, order)
     _require_buildable(*matrix.shape)
-    if len(coordinates) != lines.DIM or order < _LINES_ORDER:
-        return MeasurementRank(design, order, coordinates, matrix, prove_rank(matrix))
-    rich_lines = lines.RichLines(vectors, order)
-    proof = prove_rank(matrix, ceiling=lambda: rich_lines.bound.rank)
-    needs_lines = proof.relations is None and proof.value < min(matrix.shape)
-    return MeasurementRank(design, order, coordinates, matrix, proof, rich_lines.bound.normals if needs_lines else None)
+    bounds = UpperBounds(vectors, order)
+    return MeasurementRank(design, order, coordinates, matrix, prove_rank(matrix, ceiling=bounds.least), bounds)
+
+
+def _rank_in_the_plane(vectors: ExactArray, order: int) -> Rank:
+    """The rank is full: on the first rows and columns, the minor is Vandermonde's in the slopes y/x.
+
+    A row with x = 0 is zero except in the last column, so that column joins the minor with it.
+    """
+    rows = vectors[: order + 1].tolist()
+    sloped = [(x, y) for x, y in rows if x != 0]
+    columns = list(range(len(sloped)))
+    if len(sloped) < len(rows):
+        columns.append(order)
+
+    def keeps_slopes_apart(prime: int) -> bool:
+        if any((x or y) % prime == 0 for x, y in rows):
+            return False
+        return len({y * pow(x, -1, prime) % prime for x, y in sloped}) == len(sloped)
+
+    prime = next(filter(keeps_slopes_apart, primes_below(_PLANE_PRIMES)))
+    return Rank(prime, list(range(len(rows))), columns, relations=None)
 
 
 def kernel_tensor(design: Design, order: int) -> Tensor:

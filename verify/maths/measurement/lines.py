@@ -5,7 +5,7 @@ vanishes on those m rows, is in the kernel. So the rank is at most N*(ℓ) − N
 Residues propose the lines, and exact products count the rows on them.
 """
 
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -30,38 +30,30 @@ class Bound(NamedTuple):
     normals: list[list[int]]
 
 
-class RichLines:
-    """The search is made when `bound` is first read, which a full rank never needs."""
-
-    def __init__(self, vectors: ExactArray, order: int) -> None:
-        self.vectors = vectors
-        self.order = order
-
-    @cached_property
-    def bound(self) -> Bound:
-        """The best bound that comes of taking out the richest line, again and again."""
-        generator = np.random.default_rng(0)
-        left = self.vectors
-        candidates = np.zeros((0, DIM), dtype=left.dtype)
-        taken: list[list[int]] = []
-        best = Bound(len(left), [])
-        while len(taken) < self.order and len(left) > 1:
-            checkpoint()
-            candidates = np.concatenate([candidates, _proposed_normals(left, generator)])
-            is_on = exact_product(candidates, left.T) == 0
-            counts = is_on.sum(axis=1)
-            richest = int(counts.argmax())
-            # A line lowers the bound if it has more than degree + 1 points. A poorer one may make way for such lines.
-            degree = self.order - len(taken)
-            if 2 * counts[richest] <= degree:
-                break
-            taken.append(candidates[richest].tolist())
-            left = left[~is_on[richest]]
-            candidates = candidates[np.argsort(-counts)[1:_CENTRES]]
-            rank = entry_count(DIM, self.order) - entry_count(DIM, degree - 1) + len(left)
-            if rank < best.rank:
-                best = Bound(rank, taken.copy())
-        return best
+def bound_by_lines(vectors: ExactArray, order: int) -> Bound:
+    """The best bound that comes of taking out the richest line, again and again."""
+    generator = np.random.default_rng(0)
+    left = vectors
+    candidates = np.zeros((0, DIM), dtype=left.dtype)
+    taken: list[list[int]] = []
+    best = Bound(len(left), [])
+    while len(taken) < order and len(left) > 1:
+        checkpoint()
+        candidates = np.concatenate([candidates, _proposed_normals(left, generator)])
+        is_on = exact_product(candidates, left.T) == 0
+        counts = is_on.sum(axis=1)
+        richest = int(counts.argmax())
+        # A line lowers the bound if it has more than degree + 1 points. A poorer one may make way for such lines.
+        degree = order - len(taken)
+        if 2 * counts[richest] <= degree:
+            break
+        taken.append(candidates[richest].tolist())
+        left = left[~is_on[richest]]
+        candidates = candidates[np.argsort(-counts)[1:_CENTRES]]
+        rank = entry_count(DIM, order) - entry_count(DIM, degree - 1) + len(left)
+        if rank < best.rank:
+            best = Bound(rank, taken.copy())
+    return best
 
 
 def _proposed_normals(vectors: ExactArray, generator: np.random.Generator) -> ExactArray:

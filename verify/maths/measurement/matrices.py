@@ -3,6 +3,7 @@
 The Gram matrix is 𝓜·diag(N_α)·𝓜ᵀ, and N_α > 0, so the two have the same rank over the rationals.
 """
 
+import dataclasses
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
@@ -10,7 +11,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from verify.exact.arrays import ExactArray, Positions, exact_product, holding, inner_powers, largest_entry
+from verify.exact.arrays import ExactArray, Positions, holding, inner_powers, largest_entry
 from verify.exact.field import Field, Residues
 from verify.maths.tensors.indices import entry_count
 
@@ -66,14 +67,17 @@ class MeasurementMatrix:
 class GramMatrix:
     vectors: ExactArray
     order: int
+    _vectors_by_prime: dict[int, Residues] = dataclasses.field(default_factory=dict, init=False)
 
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.vectors), len(self.vectors)
 
     def residues(self, field: Field, rows: Positions) -> Residues:
-        inner = exact_product(self.vectors[rows], self.vectors.T)
-        return field.power(field.residues(inner), self.order)
+        if field.prime not in self._vectors_by_prime:
+            self._vectors_by_prime[field.prime] = field.residues(self.vectors)
+        vectors = self._vectors_by_prime[field.prime]
+        return field.power(field.product(vectors[rows], vectors.T), self.order)
 
     def entries(self, rows: Positions) -> ExactArray:
         return inner_powers(self.vectors[rows], self.vectors, self.order)
