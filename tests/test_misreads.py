@@ -241,3 +241,12 @@ def test_decimal_commas_hold_for_text_in_a_workbook(tmp_path):
     assert cells_of(tmp_path / "x.xlsx", decimal="comma", columns=("a", "c")) == [[Fraction(3, 2), Fraction(1, 4)]]
     with pytest.raises(InputError, match="row 2, column 2"):
         cells_of(tmp_path / "x.xlsx", decimal="comma")
+
+
+@pytest.mark.parametrize("rows", [3, 20_000])
+@pytest.mark.parametrize("cell", ["1e", "1.5e-"])
+def test_a_number_that_is_cut_off_in_its_exponent_is_refused(tmp_path, rows, cell):
+    path = tmp_path / "x.csv"
+    path.write_text("0.5,1.25\n" * rows + f"0.5,{cell}\n0.25,1.5\n")
+    with pytest.raises(InputError, match=cell):
+        verify.kernel(path, order=2)

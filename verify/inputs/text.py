@@ -15,7 +15,8 @@ from verify.inputs.source import TableFormat
 
 SAVETXT = r"-?+[0-9]\.[0-9]{18}e[+-](?:[0-2]?[0-9]{2}|3[01][0-9]|32[0-4])"  # in the range of doubles
 _INTEGER = r"-?+[0-9]{1,18}+"
-PLAIN_DECIMAL = r"-?+[0-9]{1,40}+(?:\.[0-9]{1,40}+)?+(?:[eE][+-]?+[0-9]{1,3}+)?+"
+# Its groups are not possessive, since Python before 3.11.5 would then match "1e".
+PLAIN_DECIMAL = r"-?+[0-9]{1,40}+(?:\.[0-9]{1,40}+)?(?:[eE][+-]?+[0-9]{1,3}+)?"
 # Not a column named #, nor what a spreadsheet shows in place of a value: ####, #N/A, #¡VALOR! and the like.
 _COMMENT = re.compile(r"```| *#(?![,;\t]|#+[,;\t].*[0-9]|([A-Z/0]{2,}|[^\s,;a-z#!?]{2,}[!?])([,;\s]|$))")
 _FIRST_LINES, _LONG_TEXT = 60, 100_000
