@@ -1,18 +1,19 @@
 """The moments of a density that is given by a formula. proofs/laws.md has the argument."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, partial, reduce
 from itertools import pairwise, zip_longest
 from typing import Any, NamedTuple
 
 from flint import acb, arb, ctx, fmpq
 
-from . import formulas, limits
+from . import formulas, limits, quadrature
 from .fields import Json, require
 from .formulas import Real, Tree, X, power
 
 NAN = acb(arb.nan(), arb.nan())
 SLACK = fmpq(1, 64)
+NARROW = fmpq(1, 2**40)
 
 
 class Near(NamedTuple):
@@ -54,7 +55,7 @@ def _is_whole(tree: Tree) -> bool:
 
 
 def _at(polynomial: list[Real], point: Any) -> Any:
-    return sum((coefficient * power(point, k) for k, coefficient in enumerate(polynomial)), 0 * point)
+    return reduce(lambda total, coefficient: total * point + coefficient, reversed(polynomial), 0 * point)
 
 
 def _centred(polynomial: list[Real], point: acb) -> acb:
@@ -92,43 +93,65 @@ def _polynomial(x: list[Real], tree: Tree) -> list[Real] | None:
     return product
 
 
-def _integral(integrand: Callable[[acb, bool], acb], start: Real, stop: Real) -> arb:
-    return acb.integral(integrand, start, stop, abs_tol=0, use_heap=True).real
-
-
-def _exponent(tree: Tree) -> Tree:
-    """log of a product or quotient of exponentials and positive constants, up to a constant."""
+def _split(tree: Tree) -> tuple[Tree, Tree]:
+    """(Q, P), where the tree is a positive constant times Q·exp(P)."""
     if _is_constant(tree):
-        require(formulas.value(tree) > 0, "a constant factor is not positive")
-        return fmpq(0)
+        return fmpq(1) if formulas.value(tree) > 0 else tree, fmpq(0)
     name, *operands = tree
-    require(name in ("exp", "Mult", "Div"), "the density is not the exponential of a polynomial")
-    return operands[0] if name == "exp" else ("Add" if name == "Mult" else "Sub", *map(_exponent, operands))
+    if name not in ("Mult", "Div"):
+        return (fmpq(1), operands[0]) if name == "exp" else (tree, fmpq(0))
+    factors, exponents = zip(*map(_split, operands))
+    require(factors[1] != 0, "a factor or a divisor is 0")
+    return formulas.folded(name, *factors), formulas.folded("Add" if name == "Mult" else "Sub", *exponents)
+
+
+def _trimmed(tree: Tree) -> list[Real]:
+    """The coefficients in x, up to the last that is not 0."""
+    c = _polynomial([fmpq(0), fmpq(1)], tree) or []
+    require(all(arb(entry).is_finite() for entry in c), "a coefficient is not shown to be a real number")
+    size = max((k for k, entry in enumerate(c, 1) if not arb(entry).is_zero()), default=0)
+    return c[:size]
 
 
 def _unbounded(tree: Tree, low: Real, high: Real, top: int) -> list[Real]:
-    c = _polynomial([fmpq(0), fmpq(1)], _exponent(tree)) or []
-    require(all(arb(entry).is_finite() for entry in c), "a coefficient is not shown to be a real number")
-    degree = max((k for k, entry in enumerate(c) if not arb(entry).is_zero()), default=0)
+    factor, exponent = _split(tree)
+    q = _trimmed(factor)
     rays = [sign for sign, end in ((-1, low), (1, high)) if not arb(end).is_finite()]
-    require(degree > 0 and all(c[degree] * sign**degree < 0 for sign in rays), "the density is not shown to fall")
     start = fmpq(0) if len(rays) == 2 else low if rays == [1] else high
-    c = [-_at([0, *c[1 : degree + 1]], start), *c[1 : degree + 1]]
+    require(bool(q) and abs(q[-1]) > 0, "the density is not shown to be a polynomial times an exponential")
+    # Cauchy's bound: from here on Q has no root, and so keeps its sign.
+    reach = fmpq(arb(sum(map(abs, q)) / abs(q[-1]) + abs(start) + 1).upper().ceil().unique_fmpz())
+    _require_density_between(factor, -reach if -1 in rays else low, reach if 1 in rays else high)
+    plain = _of_exponential(_trimmed(exponent), start, rays, top + len(q) - 1)
+    return [sum(a * plain[k] for k, a in enumerate(q, n)) for n in range(top + 1)]
 
-    def ray(n: int, sign: int) -> arb:
+
+def _of_exponential(c: list[Real], start: Real, rays: list[int], top: int) -> list[Real]:
+    """∫ x^n·exp(P) up to a common factor, from the coefficients of P."""
+    degree = len(c) - 1
+    require(degree > 0 and all(c[degree] * sign**degree < 0 for sign in rays), "the density is not shown to fall")
+    c = [-_at([0, *c[1:]], start), *c[1:]]
+
+    def ray(sign: int) -> list[arb]:
+        def integrand(y: acb, _analytic: bool) -> tuple[acb, acb]:
+            x = sign * y
+            return x, (_centred(c, x) if x.rad() > NARROW else _at(c, x)).exp()
+
+        last = degree - 2
         reach = (abs(arb(start)) + 1).upper()
         while True:
-            # Beyond `reach` the logarithm of the integrand falls at least at this rate.
-            fall = degree * abs(c[-1]) - (n + _at([k * abs(c[k]) for k in range(degree)], reach)) / reach**degree
-            tail = reach**n * _at(c, sign * reach).exp() / fall
-            if fall > 0 and tail < arb(2) ** -ctx.prec:
-                body = _integral(lambda x, _: x**n * _centred(c, x).exp(), start, sign * reach)
-                return sign * body + arb(0, tail.upper())
+            # Beyond `reach` the logarithm of each integrand falls at least at this rate.
+            fall = degree * abs(c[-1]) - (last + _at([k * abs(c[k]) for k in range(degree)], reach)) / reach**degree
+            tail = _at(c, sign * reach).exp() / fall
+            if fall > 0 and reach**last * tail < arb(2) ** -ctx.prec:
+                break
             reach *= 2
             require(reach < arb(2) ** limits.DECIDING_BITS, "the tail is too long")
+        bodies = quadrature.integrals(integrand, arb(sign * start), reach, last, ctx.prec)
+        return [body + arb(0, (reach**n * tail).upper()) for n, body in enumerate(bodies)]
 
     # A normal law's mass cancels, and the first integrals give the others by parts.
-    found = [fmpq(1) if degree == len(rays) else sum(ray(n, sign) for sign in rays) for n in range(degree - 1)]
+    found = [fmpq(1)] * (degree - 1) if degree == len(rays) else [*map(sum, zip(*map(ray, rays)))]
     for n in range(top + 1):
         known = sum(k * c[k] * found[n + k - 1] for k in range(1, degree)) + (n and n * found[n - 1])
         found.append((-sum(rays) * power(start, n) - known) / (degree * c[-1]))
@@ -223,27 +246,33 @@ def _side_integrals(x: list[Real], tree: Tree, width: arb, top: int) -> list[arb
     log = acb(width.log())
     decay = _factored(side, tree, Near(log))[0] + 1
     last = (ctx.prec / min(decay, fmpq(1))).ceil()
-    weights: dict[Any, acb] = {}
 
-    def integrand(n: int, s: acb, analytic: bool) -> acb:
+    def integrand(s: acb, analytic: bool) -> tuple[acb, acb]:
         t = Near(log - s, analytic=analytic)
-        key = (analytic, *(part.man_exp() for ball in (s.real, s.imag) for part in (ball.mid(), ball.rad())))
-        if key not in weights:
-            weights[key] = t.power(decay) * _factored(side, tree, t)[1]
-        return (x[0] + x[1] * t.power(1)) ** n * weights[key]
+        return x[0] + x[1] * t.power(1), t.power(decay) * _factored(side, tree, t)[1]
 
     sliver = Near(log - last, from_zero=True)
     mass = _factored(side, tree, sliver)[1] * (sliver.log * decay).exp() / decay
-    slivers = [(_at(x, sliver.power(1)) ** n * mass).real for n in range(top + 1)]
-    return [_integral(partial(integrand, n), 0, last) + slivers[n] for n in range(top + 1)]
+    slivers = quadrature.sums([(_at(x, sliver.power(1)).real, mass.real)], top)
+    return [*map(sum, zip(quadrature.integrals(integrand, arb(0), arb(last), top, ctx.prec), slivers))]
 
 
-def _bounded(tree: Tree, low: Real, high: Real, top: int) -> list[Real]:
+def _halves(low: Real, high: Real) -> list[tuple[list[Real], Real]]:
+    """Each has x as a polynomial in t, and the length of its piece."""
     pieces = pairwise([low, fmpq(0), high] if low < 0 < high else [low, high])
-    halves = [(x, right - left) for left, right in pieces for x in ([left, fmpq(1)], [right, fmpq(-1)])]
+    return [(x, right - left) for left, right in pieces for x in ([left, fmpq(1)], [right, fmpq(-1)])]
+
+
+def _require_density_between(tree: Tree, low: Real, high: Real) -> None:
+    halves = _halves(low, high)
     with ctx.workprec(limits.SIGN_BITS):
         for x, length in halves:
             _require_density(cache(partial(_polynomial, x)), tree, arb(length) / 2)
+
+
+def _bounded(tree: Tree, low: Real, high: Real, top: int) -> list[Real]:
+    _require_density_between(tree, low, high)
     if c := _polynomial([fmpq(0), fmpq(1)], tree):
         return [sum(a * (power(high, k) - power(low, k)) / k for k, a in enumerate(c, n + 1)) for n in range(top + 1)]
-    return [*map(sum, zip(*(_side_integrals(x, tree, arb(length) / 2, top) for x, length in halves)))]
+    sides = [_side_integrals(x, tree, arb(length) / 2, top) for x, length in _halves(low, high)]
+    return [*map(sum, zip(*sides))]

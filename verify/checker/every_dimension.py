@@ -88,15 +88,22 @@ def lower_by_blocks(m: Moments, known: Known, order: int, blocks: Json) -> fmpq:
     first_odd, lower = count(first_odd, 1, order + 1), rational(lower)
     require(all(known[n] == 0 for n in range(1, first_odd, 2)), "an earlier odd moment is not shown to be zero")
     require(comb(order, order // 2) <= limits.SUPPORT_ROWS, "the blocks are too large to check")
-    triangles = listing(congruences, lambda triangle: listing(triangle, lambda row: listing(row, integer)), order)
+    triangles = listing(congruences, lambda triangle: triangle, order)
+    norms = squared_norms(m, order)
     degrees = [degree for degree in range(1, order + 1) if (order - degree) % 2 == 0 or order - degree >= first_odd]
     for size, triangle in enumerate(triangles, 1):
         ends = [(0, *cuts, degree) for degree in degrees for cuts in combinations(range(1, degree), size - 1)]
         basis = [tuple(after - before for before, after in pairwise(cuts)) for cuts in ends]
+        if triangle is None:
+            # E[F²] is at least the part of the orthogonal products p_α of degree ℓ.
+            top = (alpha for alpha in basis if sum(alpha) == order)
+            holds = all(prod(norms[n] for n in alpha) >= lower * weight(alpha, order) for alpha in top)
+            require(holds, "a block without a congruence has too low a floor")
+            continue
         matrix = gram(m, basis)
         for i, alpha in enumerate(basis):
             matrix[i, i] -= lower * weight(alpha, order)
-        require_semidefinite(matrix, triangle)
+        require_semidefinite(matrix, listing(triangle, lambda row: listing(row, integer)))
     return lower
 
 

@@ -56,6 +56,10 @@ def _tree(node: ast.expr, depth: int) -> Tree:
             name, operands = type(sign).__name__, [_tree(left, depth - 1), _tree(right, depth - 1)]
         case _:
             raise SyntaxError
+    return folded(name, *operands)
+
+
+def folded(name: str, *operands: Tree) -> Tree:
     if name in ARITHMETIC and all(isinstance(operand, fmpq) for operand in operands):
         return ARITHMETIC[name](*operands)
     return (name, *operands)

@@ -58,16 +58,26 @@ def negative_minor_vector(entries: ObjectArray) -> list[int] | None:
     if diagonal.min() < 0:
         vector[int(diagonal.argmin())] = 1
         return vector
-    negative_pairs = np.argwhere(entries * entries > np.outer(diagonal, diagonal))
-    if len(negative_pairs) == 0:
+    pair = next(((i, j) for i, j in _long_entries(entries) if entries[i, j] ** 2 > diagonal[i] * diagonal[j]), None)
+    if pair is None:
         return None
-    i, j = negative_pairs[0]
+    i, j = pair
     if diagonal[j] == 0:
         i, j = j, i
     # On [[a, b], [b, c]], the vector (c, −b) gives c·(ac − b²). If a = c = 0, then (1, −b) gives −2b².
     vector[i] = diagonal[j] if diagonal[j] != 0 else 1
     vector[j] = -entries[i, j]
     return vector
+
+
+def _long_entries(entries: ObjectArray) -> list[list[int]]:
+    """The places above the diagonal where the lengths in bits allow b² > ac. They cost far less than the products."""
+    lengths = np.frompyfunc(lambda entry: entry.bit_length(), 1, 1)(entries).astype(np.int64)
+    diagonal = lengths.diagonal()
+    beside_zero = np.minimum.outer(diagonal, diagonal) == 0
+    is_long = 2 * lengths >= np.add.outer(diagonal, diagonal) - 1
+    places: list[list[int]] = np.argwhere(np.triu(is_long | beside_zero, 1)).tolist()
+    return places
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ swapping columns of one height. proofs/prop_4_7.md has the argument.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -60,10 +60,12 @@ class Block:
     order: int
     pairing: OrbitPairing
 
+    @property
+    def rows(self) -> int:
+        return len(self.fillings)
+
     def floor(self, norms: Sequence[fmpq]) -> fmpq:
-        """The least N_α·h_α over the monomials of the block, from h_0, …, h_ℓ. No eigenvalue is below it."""
-        types = {tuple(sorted(_exponents(filling))) for filling in self.fillings}
-        return min(multinomial(alpha) * math.prod((norms[part] for part in alpha), start=fmpq(1)) for alpha in types)
+        return floor_of_monomials(map(_exponents, self.fillings), norms)
 
     @cached_property
     def pencil(self) -> Pencil:
@@ -80,6 +82,12 @@ class Block:
                 gram[j * size + i] = entry
         weights = [_weight(self.shape, filling, self.order) for filling in self.fillings]
         return _integer_pencil(gram, weights)
+
+
+def floor_of_monomials(exponents: Iterable[Sequence[int]], norms: Sequence[fmpq]) -> fmpq:
+    """The least N_α·h_α, from h_0, …, h_ℓ. No eigenvalue of a block with these monomials of degree ℓ is below it."""
+    types = {tuple(sorted(alpha)) for alpha in exponents}
+    return min(multinomial(alpha) * math.prod((norms[part] for part in alpha), start=fmpq(1)) for alpha in types)
 
 
 def symmetry_blocks(moments: Sequence[fmpq], dim: int, order: int) -> list[Block]:

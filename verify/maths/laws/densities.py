@@ -33,7 +33,7 @@ class Density(BaseLaw):
             raise InputError(f"the support needs low < high, and it is {quoted(f'{low},{high}')}")
         if is_infinite(low) or is_infinite(high):
             density = cls(formula, low, high)
-            density._require_decay()
+            density._require_unbounded_density()
             return density
         proved = signs.as_density(formula, low, high)
         note = f"A sign in {formula} could not be proved at an end of the support, so the density is taken as {proved}."
@@ -44,18 +44,22 @@ class Density(BaseLaw):
             raise InputError(f"{quoted(formula)} is not positive at any of {_SAMPLES} points, so it may have no mass")
         return density
 
-    def _require_decay(self) -> None:
-        exponent = tails.exponent_of(self.formula)
-        if exponent is None:
+    def _require_unbounded_density(self) -> None:
+        if self._exponent is None or self._polynomial is None:
             raise InputError(
-                f"on an unbounded support a density must be the exponential of a polynomial of degree at most "
-                f"{limits.FORMULA_DEGREE}, and {quoted(self.formula)} is not; give a bounded support"
+                "on an unbounded support a density must be a polynomial times the exponential of a polynomial, each of "
+                f"degree at most {limits.FORMULA_DEGREE}, and {quoted(self.formula)} is not; give a bounded support"
             )
-        degree = len(exponent) - 1
+        degree = len(self._exponent) - 1
         for direction in self._directions:
-            if degree < 1 or formulas.compare(exponent[-1], 0) * direction**degree >= 0:
+            if degree < 1 or formulas.compare(self._exponent[-1], 0) * direction**degree >= 0:
                 toward = "inf" if direction > 0 else "-inf"
                 raise InputError(f"{quoted(self.formula)} is not integrable: it does not fall as x goes to {toward}")
+        if not tails.is_nonnegative(self._split.factor, self.low, self.high):
+            raise InputError(
+                f"{quoted(self.formula)} is not proved to be a density on {quoted(f'{self.low},{self.high}')}: its "
+                "polynomial factor must be nonnegative and not 0; write a repeated root as a power, such as (x-1)^2"
+            )
 
     def __str__(self) -> str:
         return f"density({self.formula},{self.low},{self.high})"
@@ -69,29 +73,40 @@ class Density(BaseLaw):
         return [direction for direction, end in ((-1, self.low), (1, self.high)) if is_infinite(end)]
 
     @property
+    def _finite_ends(self) -> list[Expression]:
+        return [end for end in (self.low, self.high) if not is_infinite(end)]
+
+    @property
     def _anchor(self) -> Expression:
-        return next((end for end in (self.low, self.high) if not is_infinite(end)), fmpq(0))
+        return next(iter(self._finite_ends), fmpq(0))
+
+    @cached_property
+    def _split(self) -> tails.Split:
+        """On a bounded support, nothing is taken out of the formula."""
+        return tails.split(self.formula) if self._directions else tails.Split(self.formula, fmpq(0))
 
     @cached_property
     def _polynomial(self) -> Any:
-        """The coefficients of the exponent if the support is unbounded, and else of the formula, if it has any."""
-        return tails.exponent_of(self.formula) if self._directions else formulas.coefficients(self.formula)
+        """The coefficients of the factor, if it has any."""
+        return formulas.coefficients(self._split.factor)
+
+    @cached_property
+    def _exponent(self) -> Any:
+        """The same for the exponent."""
+        return formulas.coefficients(self._split.exponent)
 
     @cached_property
     def is_rational(self) -> bool:
-        if self._directions:
-            numbers = [self._anchor, *self._polynomial[1:]]
-            closed = tails.needs_no_integral(len(self._polynomial) - 1, self._directions)
-        else:
-            numbers = [self.low, self.high, *(self._polynomial or [])]
-            closed = self._polynomial is not None
-        return closed and all(isinstance(number, fmpq) for number in numbers)
+        if self._polynomial is None:
+            return False
+        if self._directions and not tails.needs_no_integral(len(self._exponent) - 1, self._directions):
+            return False
+        return all(isinstance(number, fmpq) for number in (*self._finite_ends, *self._polynomial, *self._exponent[1:]))
 
     @cached_property
     def _is_plainly_symmetric(self) -> bool:
-        if not formulas.cancel(self.low, self.high):
-            return False
-        return all(c == 0 for c in self._polynomial[1::2]) if self._directions else formulas.parity(self.formula) == 1
+        is_even = formulas.parity(self._split.factor) == 1 and all(c == 0 for c in self._exponent[1::2])
+        return is_even and formulas.cancel(self.low, self.high)
 
     def moments(self, top: int) -> Moments:
         if not self.is_rational:
@@ -99,28 +114,26 @@ class Density(BaseLaw):
         return self._enclosures(top)
 
     def _enclosures(self, top: int) -> list[Real]:
-        require_short(top, [self.low, self.high, *(self._polynomial or [])])
+        require_short(top, [self.low, self.high, *(self._polynomial or []), *self._exponent])
         integrals = self._integrals(top)
         return [integral / integrals[0] for integral in integrals]
 
     def _integrals(self, top: int) -> list[Real]:
+        if self._polynomial is None:
+            # `ball_moments` puts zeros for the odd moments of a symmetric law, so half of its support is enough.
+            sides = ends.sides(fmpq(0) if self._is_plainly_symmetric else self.low, self.high)
+            return [sum(parts) for parts in zip(*(side.integrals(self.formula, top) for side in sides))]
+        weights = [value(coefficient) for coefficient in self._polynomial]
+        plain = self._without_factor(top + len(weights) - 1)
+        return [sum(weight * power for weight, power in zip(weights, plain[n:])) for n in range(top + 1)]
+
+    def _without_factor(self, top: int) -> list[Real]:
         if self._directions:
-            exponent = [fmpq(0), *map(value, self._polynomial[1:])]
+            exponent = [fmpq(0), *map(value, self._exponent[1:])]
             return tails.integrals(exponent, value(self._anchor), self._directions, top)
-        if self._polynomial is not None:
-            # By products, since Arb's power of a ball is not finite if its midpoint is 0.
-            count = top + len(self._polynomial)
-            lows, highs = (accumulate([value(end)] * count, mul) for end in (self.low, self.high))
-            plain = [(high - low) / n for n, (low, high) in enumerate(zip(lows, highs), 1)]
-            weights = [value(coefficient) for coefficient in self._polynomial]
-            return [sum(weight * power for weight, power in zip(weights, plain[n:])) for n in range(top + 1)]
-        symmetric = self._is_plainly_symmetric
-        powers = range(0, top + 1, 2 if symmetric else 1)
-        totals = [arb(0)] * (top + 1)
-        for side in ends.sides(fmpq(0) if symmetric else self.low, self.high):
-            for n, integral in zip(powers, side.integrals(self.formula, powers)):
-                totals[n] += integral
-        return totals
+        # By products, since Arb's power of a ball is not finite if its midpoint is 0.
+        lows, highs = (accumulate([value(end)] * (top + 1), mul) for end in (self.low, self.high))
+        return [(high - low) / n for n, (low, high) in enumerate(zip(lows, highs), 1)]
 
     @cached_property
     def _heights(self) -> list[arb]:
@@ -158,7 +171,9 @@ class Density(BaseLaw):
         expanded = formulas.coefficients(formula)
         if expanded is None or not _is_plainly_concave(expanded):
             return False
-        return all(ends.horner([*map(value, expanded)], value(end)) >= 0 for end in (self.low, self.high))
+        if any(len(expanded) != 2 or formulas.compare(expanded[1], 0) != sign for sign in self._directions):
+            return False
+        return all(ends.horner([*map(value, expanded)], value(end)) >= 0 for end in self._finite_ends)
 
 
 def _is_plainly_concave(coefficients: list[Expression] | None) -> bool:

@@ -18,9 +18,13 @@ def hankel_determinant(moments: Sequence[fmpq], n: int) -> fmpq:
 
 
 def determinant_polynomial(moments: Sequence[fmpq], n: int) -> list[fmpq]:
-    """The coefficients of D_n(x), by expansion along its last row (1, x, …, x^n)."""
-    coefficients = []
-    for power in range(n + 1):
-        other_columns = [j for j in range(n + 1) if j != power]
-        coefficients.append((-1) ** (n + power) * hankel_minor(moments, range(n), other_columns))
-    return coefficients
+    """The coefficients of D_n(x), which are the cofactors of its last row (1, x, …, x^n). D_(n−1) must not be 0.
+
+    By Cramer's rule, one linear system gives the ratios of them all to the last one, D_(n−1).
+    """
+    if n == 0:
+        return [fmpq(1)]
+    hankel = fmpq_mat(n, n, [moments[i + j] for i in range(n) for j in range(n)])
+    ratios = hankel.solve(-fmpq_mat(n, 1, list(moments[n : 2 * n])))
+    leading = hankel.det()
+    return [leading * ratio for ratio in ratios.entries()] + [leading]

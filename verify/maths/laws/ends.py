@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from flint import acb, arb, ctx, fmpq
 
 from verify.exact.balls import lower_end
-from verify.maths.laws import formulas
+from verify.maths.laws import formulas, quadrature
 from verify.maths.laws.base import Real
 from verify.maths.laws.formulas import Expression, Formula, is_integer
 
@@ -103,34 +103,24 @@ class Side:
         rest = [acb(entry) for entry in shifted[zeros:]]
         return Factored(fmpq(zeros), lambda t: horner(rest, t.power(1)))
 
-    def integrals(self, formula: Expression, powers: range) -> list[arb]:
-        """∫ x^n·formula over this side. In s = log(width/t) the integrand is holomorphic, and decays like t^(α+1)."""
+    def integrals(self, formula: Expression, top: int) -> list[arb]:
+        """∫ x^n·formula for n ≤ top. In s = log(width/t) the integrand is holomorphic, and decays like t^(α+1)."""
         exponent, rest = self.factored(formula)
         if exponent <= -1:
-            return [arb.nan() for _ in powers]
+            return [arb.nan()] * (top + 1)
         log_width = acb(self.width.log())
         last = int((ctx.prec / min(exponent + 1, fmpq(1))).ceil())
-        known: dict[Any, tuple[acb, acb]] = {}
 
         def point_and_weight(s: acb, analytic: bool) -> tuple[acb, acb]:
-            """The integrals share most of their nodes."""
-            key = (analytic, *(part.man_exp() for ball in (s.real, s.imag) for part in (ball.mid(), ball.rad())))
-            if key not in known:
-                t = Distances(log_width - s, analytic=analytic)
-                known[key] = (self.end + self.direction * t.power(1), t.power(exponent + 1) * rest(t))
-            return known[key]
+            t = Distances(log_width - s, analytic=analytic)
+            return self.end + self.direction * t.power(1), t.power(exponent + 1) * rest(t)
 
-        def integral(n: int) -> arb:
-            def integrand(s: acb, analytic: bool) -> acb:
-                point, weight = point_and_weight(s, analytic)
-                return point**n * weight
-
-            return acb.integral(integrand, 0, last, abs_tol=0, use_heap=True).real
-
+        body = quadrature.power_integrals(point_and_weight, arb(0), arb(last), top)
         sliver = Distances(log_width - last, from_zero=True)
         sliver_mass = rest(sliver) * (sliver.log * (exponent + 1)).exp() / (exponent + 1)
         sliver_points = self.end + self.direction * sliver.power(1)
-        return [integral(n) + (sliver_points**n * sliver_mass).real for n in powers]
+        slivers = quadrature.power_sums([quadrature.Node(sliver_points.real, sliver_mass.real)], top)
+        return [inner + outer for inner, outer in zip(body, slivers)]
 
 
 def _arithmetic(operation: str, first: Factored, second: Factored) -> Factored:

@@ -46,23 +46,16 @@ def product_norm(family: OrthogonalFamily, alpha: Alpha) -> fmpq:
 def orthogonal_expansion(family: OrthogonalFamily, polynomial: Polynomial) -> Polynomial:
     """The c_α with polynomial = Σ c_α·p_α. The paper's Θ_α is c_α·√h_α."""
     # x^k = p_k + Σ c·p_n over n < k, applied to one coordinate at a time so that terms cancel early.
-    lower_terms = [_lower_terms(family, k) for k in range(len(family.norms))]
     expansion: Polynomial = defaultdict(int, polynomial)
     used_coordinates = {j for alpha in polynomial for j, power in enumerate(alpha) if power}
     for j in used_coordinates:
         checkpoint()
         to_rewrite = [(alpha, coefficient) for alpha, coefficient in expansion.items() if alpha[j] and coefficient]
         for alpha, coefficient in to_rewrite:
-            for degree, factor in lower_terms[alpha[j]]:
+            for degree, factor in family.lower_terms[alpha[j]]:
                 lowered = (*alpha[:j], degree, *alpha[j + 1 :])
                 expansion[lowered] += coefficient * factor
     return {alpha: value for alpha, value in expansion.items() if value}
-
-
-def _lower_terms(family: OrthogonalFamily, k: int) -> list[tuple[int, fmpq]]:
-    """Each n < k with the coefficient of p_n in x^k, where that is not zero."""
-    projections = family.projections[k]
-    return [(n, projections[n] / family.norms[n]) for n in range(k) if projections[n]]
 
 
 def second_moment(family: OrthogonalFamily, polynomial: Polynomial) -> fmpq:

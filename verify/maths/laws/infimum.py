@@ -19,8 +19,9 @@ from verify.exact.rationals import binary_size, round_decimal
 from verify.maths.laws.base import BaseLaw
 from verify.maths.laws.bound import dimension_free, lower_triangle
 from verify.maths.laws.distributions import Distribution
-from verify.maths.laws.eigenvalues import ROUNDING_DIGITS, SHARP_DIGITS, NoneBelow, decide_lower_bound, least_eigenvalue
+from verify.maths.laws.eigenvalues import ROUNDING_DIGITS, SHARP_DIGITS, VectorBelow
 from verify.maths.laws.polynomials import family_while_positive
+from verify.maths.laws.screening import Screen
 from verify.maths.laws.supports import SupportBlock, covariances, support_blocks
 from verify.maths.tensors.indices import Alpha
 from verify.results import Document, certificate
@@ -145,17 +146,17 @@ def _limit(centre: Centre, first_odd: int, digits: int, separated_from: Sequence
         constant = dimension_free(centre.norms)
         return Limit(constant, constant)
     blocks = support_blocks(centre.moments, first_odd)
-    pencils = [block.pencil for block in blocks]
-    least = least_eigenvalue(pencils, digits, seek_rational=centre.spread == 0)
+    screen = Screen(blocks, centre.norms)
+    least = screen.least_eigenvalue(digits, seek_rational=centre.spread == 0)
     for constant in separated_from:
         if not least.lower < constant <= least.upper:
             continue
-        found = decide_lower_bound(pencils, constant)
-        if isinstance(found, NoneBelow):
-            least = replace(least, lower=constant)
-        else:
-            quotient = pencils[found.index].quotient(found.vector)
+        found = screen.decide(constant)
+        if isinstance(found, VectorBelow):
+            quotient = blocks[found.index].pencil.quotient(found.vector)
             least = replace(least, upper=quotient, index=found.index, vector=found.vector)
+        else:
+            least = replace(least, lower=constant)
     return Limit(least.lower, least.upper, blocks, blocks[least.index].terms(least.vector))
 
 
@@ -205,11 +206,14 @@ class Infimum:
         if centre.spread:
             evidence["centre"] = {"moments": centre.moments, "spread": centre.spread, "bits": centre.bits}
         if self._below.blocks is not None:
-            proofs = [block.proof(self._below.lower) for block in self._below.blocks]
+            blocks, lower = self._below.blocks, self._below.lower
+            # The checker finds the floor of a block that has no congruence.
+            needed = Screen(blocks, centre.norms).open_at(lower)
+            triangles = {index: lower_triangle(blocks[index].proof(lower)) for index in needed}
             evidence["blocks"] = {
                 "first_odd": centre.earliest_odd,
-                "lower": self._below.lower,
-                "congruences": [lower_triangle(proof) for proof in proofs],
+                "lower": lower,
+                "congruences": [triangles.get(index) for index in range(len(blocks))],
             }
         if self._above.terms is not None:
             evidence["witness"] = [{"alpha": alpha, "value": fmpq(value)} for alpha, value in self._above.terms.items()]

@@ -12,7 +12,7 @@ from itertools import accumulate
 from operator import mul
 from typing import Any
 
-from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
+from flint import fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_poly
 
 from verify import limits
 from verify.clock import progress
@@ -72,8 +72,19 @@ class OrthogonalFamily:
     @cached_property
     def projections(self) -> list[list[fmpq]]:
         """projections[k][n] = E[X^k·p_n(X)], straight from the moments."""
-        monic = [self.monic(n) for n in range(len(self.norms))]
-        return [[_dot(coefficients, self.moments[k:]) for coefficients in monic] for k in range(len(monic))]
+        size = len(self.norms)
+        monic = fmpq_mat([self.monic(n) + [0] * (size - n - 1) for n in range(size)])
+        hankel = fmpq_mat([self.moments[k : k + size] for k in range(size)])
+        products: list[list[fmpq]] = (hankel * monic.transpose()).tolist()
+        return products
+
+    @cached_property
+    def lower_terms(self) -> list[list[tuple[int, fmpq]]]:
+        """For each k, every n < k with the coefficient of p_n in x^k, where that is not zero."""
+        return [
+            [(n, projection / self.norms[n]) for n, projection in enumerate(row[:k]) if projection]
+            for k, row in enumerate(self.projections)
+        ]
 
     def formula(self, n: int) -> str:
         """P_n with its radical, such as (3x^2 - 1)·√5/2."""

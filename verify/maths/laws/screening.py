@@ -1,16 +1,17 @@
-"""Deciding the symmetry blocks without building the large ones that cannot matter.
+"""Deciding blocks without building the large ones that cannot matter.
 
 No eigenvalue of a block is below its `floor`, which takes no matrix to find. proofs/prop_4_7.md has the argument.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Protocol
 
 from flint import fmpq
 
 from verify.errors import InternalError
 from verify.exact.definite import Indefinite, Semidefinite
-from verify.maths.laws.blocks import Block
+from verify.exact.pencil import Pencil
 from verify.maths.laws.eigenvalues import (
     SHARP_DIGITS,
     Guess,
@@ -29,26 +30,36 @@ SMALL_ROWS = 32
 Proofs = dict[int, Semidefinite]
 
 
+class Block(Protocol):
+    @property
+    def rows(self) -> int: ...
+
+    @property
+    def pencil(self) -> Pencil: ...
+
+    def floor(self, norms: Sequence[fmpq]) -> fmpq: ...
+
+
 class Screen:
-    """The blocks of one law, dimension and order. `norms` are h_0, …, h_ℓ."""
+    """The blocks of one law and order, in one dimension or in the limit. `norms` are h_0, …, h_ℓ."""
 
     def __init__(self, blocks: Sequence[Block], norms: Sequence[fmpq]) -> None:
         self._blocks = blocks
         self._guesses: dict[int, Guess] = {}
-        self._small = [index for index, block in enumerate(blocks) if len(block.fillings) <= SMALL_ROWS]
+        self._small = [index for index, block in enumerate(blocks) if block.rows <= SMALL_ROWS]
         large = [index for index in range(len(blocks)) if index not in self._small]
         self._floors = {index: blocks[index].floor(norms) for index in large}
         # The lowest floors are the likeliest to hold the least eigenvalue, and among them the cheapest come first.
-        self._large = sorted(large, key=lambda index: (self._floors[index], len(blocks[index].fillings)))
+        self._large = sorted(large, key=lambda index: (self._floors[index], blocks[index].rows))
 
-    def _open_at(self, constant: fmpq) -> list[int]:
+    def open_at(self, constant: fmpq) -> list[int]:
         """The blocks that need their matrix to decide this constant."""
         return self._small + [index for index in self._large if self._floors[index] < constant]
 
     def decide(self, constant: fmpq) -> Proofs | VectorBelow:
         """Whether no block has an eigenvalue below the constant."""
         proofs = {}
-        for index in self._open_at(constant):
+        for index in self.open_at(constant):
             found = decide_pencil(self._blocks[index].pencil, constant, self._guesses.get(index))
             if isinstance(found, Indefinite):
                 return VectorBelow(index, found.vector)
@@ -71,7 +82,7 @@ class Screen:
             guesses = [self._guess(index) for index in chosen]
             least = least_eigenvalue(pencils, digits, seek_rational=seek_rational, guesses=guesses)
             # Floors from `lower` on prove the bound. One below `upper` may still hide a rational least eigenvalue.
-            needed = self._open_at(least.upper if seek_rational else least.lower)
+            needed = self.open_at(least.upper if seek_rational else least.lower)
             missed = [index for index in needed if index not in chosen]
             if not missed:
                 proofs = {chosen[place]: proof for place, proof in least.proofs.items()}

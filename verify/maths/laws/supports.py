@@ -19,6 +19,7 @@ from verify.errors import InternalError
 from verify.exact.definite import Indefinite, Semidefinite
 from verify.exact.pencil import Pencil
 from verify.exact.rationals import cleared, primitive
+from verify.maths.laws.blocks import floor_of_monomials
 from verify.maths.laws.semidefinite import decide_semidefinite
 from verify.maths.tensors.indices import Alpha, multinomial
 
@@ -42,6 +43,13 @@ class SupportBlock:
     covariance: list[list[fmpq]]
     free: list[Alpha]
     top: list[Alpha]
+
+    @property
+    def rows(self) -> int:
+        return len(self.free) + len(self.top)
+
+    def floor(self, norms: Sequence[fmpq]) -> fmpq:
+        return floor_of_monomials(self.top, norms)
 
     def _gram(self, rows: Sequence[Alpha], columns: Sequence[Alpha]) -> fmpq_mat:
         entries = []
