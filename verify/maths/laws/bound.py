@@ -44,8 +44,15 @@ class SecondMomentBound:
     """
 
     def __init__(
-        self, distribution: Distribution, family: OrthogonalFamily, dim: int, digits: int = SHARP_DIGITS
+        self,
+        distribution: Distribution,
+        family: OrthogonalFamily,
+        dim: int,
+        digits: int = SHARP_DIGITS,
+        *,
+        floors_first: bool = False,
     ) -> None:
+        self._floors_first = floors_first
         self.digits = digits
         self.distribution = distribution
         self.family = family
@@ -71,7 +78,7 @@ class SecondMomentBound:
 
     @cached_property
     def _screen(self) -> Screen:
-        return Screen(self.blocks, self.family.norms)
+        return Screen(self.blocks, self.family.norms, floors_first=self._floors_first)
 
     @cached_property
     def sharp(self) -> LeastEigenvalue:

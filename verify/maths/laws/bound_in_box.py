@@ -41,16 +41,26 @@ class BoundInBox:
             self._free_high = dimension_free([-lower_end(-high) for high in highs])
 
     @classmethod
-    def of_law(cls, distribution: Distribution, family: FamilyInBox, dim: int, constant: fmpq | None) -> "BoundInBox":
+    def of_law(
+        cls,
+        distribution: Distribution,
+        family: FamilyInBox,
+        dim: int,
+        constant: fmpq | None,
+        *,
+        floors_first: bool = False,
+    ) -> "BoundInBox":
         """From a box around irrational moments, which is narrowed while the constant lies between the bounds."""
         digits = max(distribution.shown_digits + _RATIO_DIGITS, SHARP_DIGITS)
-        bound = cls(SecondMomentBound(distribution, family.centre, dim, digits), family)
+        bound = cls(SecondMomentBound(distribution, family.centre, dim, digits, floors_first=floors_first), family)
         for _ in range(_NARROWINGS):
             if constant is None or not bound.lower < constant <= bound.upper:
                 break
             digits *= 2
             narrower = distribution.family_around(family.degree, digits, dim)
-            bound = cls(SecondMomentBound(distribution, narrower.centre, dim, digits), narrower)
+            bound = cls(
+                SecondMomentBound(distribution, narrower.centre, dim, digits, floors_first=floors_first), narrower
+            )
         return bound
 
     @cached_property

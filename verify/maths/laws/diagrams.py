@@ -8,6 +8,7 @@ The columns of height 2 or more are its *head*, and the single cells its *tail*.
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -38,12 +39,19 @@ def diagrams(dim: int, order: int) -> list[Diagram]:
     tallest = max(height for height in range(1, order + 2) if _least_degree(height) <= order)
     found = []
     for shape in _shapes(dim, order, tallest):
-        listed = sorted(islice(_fillings(shape, order), limits.BLOCK_ROWS + 1))
+        # At most ℓ single cells have an exponent, so high dimensions share their fillings.
+        *head, (_, single_cells) = shape
+        listed = _sorted_fillings((*head, (1, min(single_cells, order))), order, limits.BLOCK_ROWS + 1)
         what = "a lower bound on the rows of a symmetry block"
         limits.require_at_most(len(listed), limits.BLOCK_ROWS, what, "lower the order")
         if listed:
             found.append(Diagram(shape, listed))
     return found
+
+
+@lru_cache(maxsize=1024)
+def _sorted_fillings(shape: Shape, order: int, most: int) -> list[Filling]:
+    return sorted(islice(_fillings(shape, order), most))
 
 
 def _least_degree(height: int) -> int:

@@ -22,7 +22,7 @@ from verify.maths.laws.eigenvalues import (
     least_eigenvalue,
 )
 
-# Blocks up to this size cost little and are always decided on their matrices. That is every block up to order 6, so
+# Blocks up to this size cost little and are decided on their matrices. That is every block up to order 6, so
 # there the audit does not lean on the floor, whose argument is a step of the paper's own proof.
 SMALL_ROWS = 32
 
@@ -41,12 +41,15 @@ class Block(Protocol):
 
 
 class Screen:
-    """The blocks of one law and order, in one dimension or in the limit. `norms` are h_0, …, h_ℓ."""
+    """The blocks of one law and order, in one dimension or in the limit. `norms` are h_0, …, h_ℓ.
 
-    def __init__(self, blocks: Sequence[Block], norms: Sequence[fmpq]) -> None:
+    With `floors_first`, a small block too is built only if its floor is too low.
+    """
+
+    def __init__(self, blocks: Sequence[Block], norms: Sequence[fmpq], *, floors_first: bool = False) -> None:
         self._blocks = blocks
         self._guesses: dict[int, Guess] = {}
-        self._small = [index for index, block in enumerate(blocks) if block.rows <= SMALL_ROWS]
+        self._small = [index for index, block in enumerate(blocks) if block.rows <= SMALL_ROWS and not floors_first]
         large = [index for index in range(len(blocks)) if index not in self._small]
         self._floors = {index: blocks[index].floor(norms) for index in large}
         # The lowest floors are the likeliest to hold the least eigenvalue, and among them the cheapest come first.
