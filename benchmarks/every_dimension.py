@@ -27,3 +27,6 @@ def main() -> None:
     print("    goal: under 5 s each", flush=True)
     table = whole_command("prop_4_7", "--law", "exponential", "--dim", "1..20", "--order", 4)
     alone("the command, a table of d=1..20, exponential, order 4", table)
+    table = whole_command("prop_4_7", "--law", "uniform(0,1)", "--dim", "1..1000", "--order", 6)
+    alone("the command, a table of d=1..1000, uniform(0,1), order 6", table)
+    alone("every d, triangular(-3,1,2), order 12, with a certificate", in_python(proof, "triangular(-3,1,2)", 12))

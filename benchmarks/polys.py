@@ -155,8 +155,19 @@ def certified_recurrence() -> None:
         alone("its check", whole_command("check", path))
 
 
+def densities() -> None:
+    for density, support, degree in (("1/(1+x^2)", "-3,3", 100), ("exp(-x^8+x^3)", "-inf,inf", 150)):
+        with TemporaryDirectory() as folder:
+            path = Path(folder) / "density.json"
+            options = ("--density", density, f"--support={support}", "--degree", degree, "--certificate", path)
+            alone(f"the command, {density} on {support}, degree {degree}", whole_command("polys", *options))
+            alone("its check (goal: 5x that, or 1 s)", whole_command("check", path))
+
+
 def main() -> None:
     irrational()
+    densities()
+    alone("the command prop_5_1, gumbel, degree 50", whole_command("prop_5_1", "--law", "gumbel", "--degree", 50))
     certified_recurrence()
     for law, goal in (("laplace", 3), ("normal", 2), ("uniform", 2), ("gamma(7/3,2)", 2), ("triangular(0,1,3)", 2)):
         degree = 60 if law.startswith("triangular") else 150

@@ -70,6 +70,8 @@ def irrational() -> None:
         timing = in_python(with_law, law)
         alone(f"prop_4_7, {law}, d=1000, order 6", timing)
         print(f"    {timing.seconds / rational.seconds:.1f}x the time of the rational law; goal: at most 3x")
+    timing = whole_command("prop_4_7", "--law", "halfnormal", "--dim", 30, "--order", 6, "--digits", 1000)
+    alone("the command, halfnormal, d=30, order 6, 1,000 digits", timing)
 
 
 def high_orders() -> None:

@@ -2,6 +2,7 @@
 
 from functools import cache, partial
 from types import SimpleNamespace
+from unittest import mock
 
 import mpmath as mp
 import pytest
@@ -9,7 +10,9 @@ from flint import acb, arb, ctx, fmpq
 from test_fuzz_laws import by_mpmath
 
 from verify.checker import densities, formulas, laws
+from verify.checker import quadrature as checker_quadrature
 from verify.checker.fields import RejectedError
+from verify.maths.laws import quadrature
 
 AT_ZERO = cache(partial(densities._polynomial, [fmpq(0), fmpq(1)]))
 
@@ -171,3 +174,37 @@ def test_a_formula_may_be_as_deep_as_the_limit_and_no_deeper(level):
     assert formulas.parse(text) != formulas.X
     with pytest.raises(RejectedError, match="too deep"):
         formulas.parse(level.format(text))
+
+
+def by_the_prover(integrand, start, stop, top, bits):
+    coarse = SimpleNamespace(prec=bits, workprec=lambda _: ctx.workprec(200))
+    with mock.patch.multiple(quadrature, ctx=coarse, _gauss_rule=cache(quadrature._gauss_rule.__wrapped__)):
+        return quadrature.power_integrals(integrand, start, stop, top)
+
+
+WEIGHTS = {
+    "entire": lambda s, _: (9 * s).exp(),
+    "waves": lambda s, _: 2 + (20 * s).cos(),
+    "near a pole": lambda s, _: 1 / (s * s + fmpq(1, 100)),
+    "kink": lambda s, analytic: (s - fmpq(1, 4)).real_abs(analytic=analytic),
+}
+
+
+@pytest.mark.parametrize("route", [by_the_prover, checker_quadrature.integrals])
+@pytest.mark.parametrize("name", WEIGHTS)
+@pytest.mark.parametrize("bits", [4, 20, 60])
+def test_the_error_of_the_rule_is_allowed_for(route, name, bits):
+    """The rule aims at `bits` bits and the arithmetic has 200, so its error is far above the rounding."""
+    weight = WEIGHTS[name]
+    with ctx.workprec(200):
+        found = route(lambda s, analytic: (s, weight(s, analytic)), arb(-1), arb(2), 11, bits)
+        for n in (0, 1, 4, 11):
+            expected = acb.integral(lambda s, analytic, n=n: s**n * weight(s, analytic), -1, 2, rel_tol=2**-90).real
+            assert found[n].contains(expected.mid())
+            assert found[n].rad() < abs(expected) * 2 ** (10 - bits)
+
+
+@pytest.mark.parametrize("route", [by_the_prover, checker_quadrature.integrals])
+def test_a_pole_on_the_path_gives_no_finite_integral(route):
+    [found] = route(lambda s, _: (s, 1 / s**2), arb(-1), arb(1), 0, 10)
+    assert not found.is_finite()

@@ -1,10 +1,13 @@
+from itertools import product
+
 import oracles
 import pytest
 from flint import fmpq, fmpz, fmpz_mat
 from hypothesis import given
 from hypothesis import strategies as st
 
-from verify.exact.definite import Indefinite, quadratic_form
+from verify.exact.arrays import as_objects
+from verify.exact.definite import Indefinite, negative_minor_vector, quadratic_form
 from verify.exact.pencil import Pencil
 from verify.exact.primes import WORD_PRIME
 from verify.maths.laws import eigenvalues
@@ -105,3 +108,12 @@ def test_a_wrong_negative_direction_costs_time_only(monkeypatch):
     directions = iter([[1, 0, 0], [1, -1, 0], [1, 1, 1]])
     monkeypatch.setattr(Balanced, "lowest_direction", lambda self: next(directions))
     assert decide_semidefinite(fmpz_mat([[3, -2, -2], [-2, 3, -2], [-2, -2, 3]])) == Indefinite([1, 1, 1])
+
+
+def test_lengths_hide_no_negative_minor():
+    sizes = [0, 1, 2, 3, 4, 7, 8, 15, 16, 1000]
+    for a, b, c in product(sizes, repeat=3):
+        matrix = fmpz_mat([[a, -b], [-b, c]])
+        vector = negative_minor_vector(as_objects(matrix))
+        assert (vector is not None) == (b * b > a * c)
+        assert vector is None or quadratic_form(matrix, vector) < 0

@@ -14,7 +14,7 @@ from flint import fmpq
 import verify
 from verify import checker
 from verify.maths import laws
-from verify.maths.laws import formula_in_d, univariate
+from verify.maths.laws import formula_in_d, screening, univariate
 
 SKEW = "triangular(-2,1,1)"
 ROUNDED = ["1", "0", "0.5000001", "-0.2000001", "0.6000001", "-0.5714286", "1.1071429"]
@@ -24,11 +24,11 @@ def moments_of(weights, top):
     return [sum(weight * Fraction(value) ** n for value, weight in weights.items()) for n in range(top + 1)]
 
 
-def late_skew(top):
-    """A mixture of the normal law and one whose first odd moment is m_5."""
+def late_skew(top, symmetric="normal(0,1)"):
+    """A mixture of a symmetric law and one whose first odd moment is m_5."""
     weights = {-2: Fraction(4, 40), 1: Fraction(5, 40), 3: Fraction(1, 40), 0: Fraction(30, 40)}
-    normal = oracles.law_moments({"law": "normal(0,1)"}, top)
-    return [(a + b) / 2 for a, b in zip(moments_of(weights, top), normal)]
+    others = oracles.law_moments({"law": symmetric}, top)
+    return [(a + b) / 2 for a, b in zip(moments_of(weights, top), others)]
 
 
 def every(order, **options):
@@ -250,6 +250,7 @@ def scaled(factor):
         ("skew", {"evidence.blocks": None}, "lower bound is not shown"),
         ("skew", {"evidence.blocks.lower": scaled("1.000001")}, "dominant"),
         ("skew", {"evidence.blocks.congruences": lambda blocks: blocks[:-1]}, "list of 3"),
+        ("skew", {"evidence.blocks.congruences": [None] * 3}, "too low a floor"),
         ("skew", {"evidence.blocks.first_odd": 4}, "not shown to be zero"),
         ("skew", {"instance.law": "triangular(-2,1,2)"}, "not shown to be zero"),
         ("skew", {"evidence.witness": [{"alpha": [2], "value": "1"}]}, "not free"),
@@ -340,3 +341,46 @@ def test_bad_input(options, message, tmp_path, monkeypatch):
     with pytest.raises(verify.InputError, match=message):
         verify.prop_4_7(**options)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["1\n0\n1\n"]
+
+
+@pytest.mark.parametrize("law", [{"law": SKEW}, {"law": "triangular(-30,10,20)"}, {"moments": late_skew(14)}])
+def test_floors_spare_blocks_of_the_limit_and_keep_its_value(law, monkeypatch):
+    monkeypatch.setattr(screening, "SMALL_ROWS", 0)
+    screened = every(7, **law)
+    assert None in screened.certificate["evidence"]["blocks"]["congruences"]
+    assert_accepted(screened)
+    monkeypatch.setattr(screening, "SMALL_ROWS", 100)
+    whole = every(7, **law)
+    assert None not in whole.certificate["evidence"]["blocks"]["congruences"]
+    assert max(bounds(screened)[0], bounds(whole)[0]) <= min(bounds(screened)[1], bounds(whole)[1])
+
+
+@pytest.mark.parametrize("law", ["uniform(0,1)", SKEW, "integers(0,2)", "halfnormal"])
+def test_a_table_has_the_constants_of_each_dimension_alone(law):
+    for entry in verify.prop_4_7(law=law, dim="1,2,3,8,9,10", order=4).instances:
+        lower, upper = bounds(verify.prop_4_7(law=law, dim=entry["instance"]["dim"], order=4, constant=0))
+        assert max(lower, Fraction(entry["values"]["sharp_lower"])) <= upper
+        assert lower <= Fraction(entry["values"]["sharp_upper"])
+
+
+def test_a_rounding_residue_does_not_make_a_law_skew():
+    result = every(
+        3, moments=[1, 0, 1.0000000000000002, 0, 3.0000000000000004, 1.2345678901234e-16, 15.000000000000002]
+    )
+    [infimum] = [claim for claim in result.claims if claim.id == "infimum"]
+    assert infimum.verdict == "undecided"
+    lower, upper = bounds(result)
+    assert lower <= 6 <= upper < lower * Fraction(10**9 + 1, 10**9)
+
+
+def test_no_constant_is_proved_by_a_mean_that_is_zero_by_chance():
+    """Beside a residue in m_3, a mean of 1e-17 is as likely as 0, and it brings the infimum down to B."""
+    exact = late_skew(10, "uniform(-1,1)")
+    moments = [float(moment) for moment in exact]
+    centred = every(5, moments=exact)
+    constant = (centred.exact("dimension_free_constant") + bounds(centred)[0]) / 2
+    assert every(5, moments=moments, tolerance="1e-14", constant=constant).verdict == "proved"
+    moments[3] = 1e-17
+    assert every(5, moments=moments, tolerance="1e-14", constant=constant).verdict == "undecided"
+    moments[1] = 1e-17
+    assert bounds(every(5, moments=moments, tolerance=0))[1] < constant

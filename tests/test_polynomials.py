@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import verify
 from verify import inputs
 from verify.checker import laws as checker_laws
+from verify.maths.laws.determinants import determinant_polynomial, hankel_minor
 
 mp = mpmath.mp
 DENSITIES = {
@@ -116,3 +117,11 @@ def test_recurrences_of_the_classical_families():
 
 def test_moments_past_the_degree_are_not_tested():
     assert verify.polys(moments=[1, 0, 1, 0, -5], degree=1).exact("norms_squared") == [1, 1]
+
+
+def test_the_determinant_polynomial_has_the_cofactors_of_its_last_row():
+    moments = inputs.read_law("beta(2,7)").moments(10)
+    for n in range(6):
+        columns = [[j for j in range(n + 1) if j != power] for power in range(n + 1)]
+        minors = [hankel_minor(moments, range(n), others) for others in columns]
+        assert determinant_polynomial(moments, n) == [(-1) ** (n + k) * minor for k, minor in enumerate(minors)]

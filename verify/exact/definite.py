@@ -72,7 +72,7 @@ def negative_minor_vector(entries: ObjectArray) -> list[int] | None:
 
 def _long_entries(entries: ObjectArray) -> list[list[int]]:
     """The places above the diagonal where the lengths in bits allow b² > ac. They cost far less than the products."""
-    lengths = np.array([entry.bit_length() for entry in entries.flat]).reshape(entries.shape)
+    lengths = np.array([entry.bit_length() for entry in entries.ravel().tolist()]).reshape(entries.shape)
     diagonal = lengths.diagonal()
     beside_zero = np.minimum.outer(diagonal, diagonal) == 0
     is_long = 2 * lengths >= np.add.outer(diagonal, diagonal) - 1

@@ -47,23 +47,19 @@ class At(TensorLaw):
     constant: exact.fmpq | None
     tensor: tensors.Tensor | None
     seed: int
-    in_table: bool = False  # then there are many dimensions, and each block that a floor spares counts
+    table: laws.Table | None = None
 
     def __post_init__(self) -> None:
         limits.require_at_most(self.order, limits.SECOND_MOMENT_ORDER, "the order")
         # `bound` is for rational moments: the given ones, or the centre of the box that `boxed` speaks of.
         self.boxed: laws.BoundInBox | None
         if self.in_box is not None and self.distribution.is_irrational:
-            self.boxed = laws.BoundInBox.of_law(
-                self.distribution, self.in_box, self.dim, self.constant, floors_first=self.in_table
-            )
+            self.boxed = laws.BoundInBox.of_law(self.distribution, self.in_box, self.dim, self.constant, self.table)
             self.bound = self.boxed.centre
             self.covered = "the law's own moments"
         else:
             digits = max(self.distribution.digits or 0, laws.SHARP_DIGITS)
-            self.bound = laws.SecondMomentBound(
-                self.distribution, self.family, self.dim, digits, floors_first=self.in_table
-            )
+            self.bound = laws.SecondMomentBound(self.distribution, self.family, self.dim, digits, self.table)
             self.boxed = None if self.in_box is None else laws.BoundInBox(self.bound, self.in_box)
             self.covered = EVERY_LIST
         writes_constant = self.tensor is not None and self.constant is None and self.boxed is None
@@ -170,7 +166,8 @@ def settings(request: Request) -> Sequence[At | EveryDimension]:
     if request.dim == EVERY:
         return [every_dimension(distribution, order, constant, request.seed)]
     if isinstance(request.dim, tuple):
-        return [At(distribution, dim, order, constant, tensor, request.seed, in_table=True) for dim in request.dim]
+        table = laws.Table()
+        return [At(distribution, dim, order, constant, tensor, request.seed, table) for dim in request.dim]
     if len(instances) > 1:
         # Among the default instances, one is in a high dimension.
         instances.append(LawAndShape(inputs.read_law("exponential"), dim=100, order=4))

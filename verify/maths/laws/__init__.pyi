@@ -1,4 +1,5 @@
 from .bound import SecondMomentBound as SecondMomentBound
+from .bound import Table as Table
 from .bound_in_box import BoundInBox as BoundInBox
 from .boxes import FamilyInBox as FamilyInBox
 from .certain import LEAST_DIGITS as LEAST_DIGITS

@@ -90,8 +90,8 @@ def floor_of_monomials(exponents: Iterable[Sequence[int]], norms: Sequence[fmpq]
     return min(multinomial(alpha) * math.prod((norms[part] for part in alpha), start=fmpq(1)) for alpha in types)
 
 
-def symmetry_blocks(moments: Sequence[fmpq], dim: int, order: int) -> list[Block]:
-    pairing = OrbitPairing(moments)
+def symmetry_blocks(moments: Sequence[fmpq], dim: int, order: int, pairing: OrbitPairing | None = None) -> list[Block]:
+    pairing = pairing or OrbitPairing(moments)
     return [Block(shape, fillings, order, pairing) for shape, fillings in diagrams(dim, order)]
 
 

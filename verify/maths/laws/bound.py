@@ -11,7 +11,7 @@ from flint import fmpq, fmpz
 from verify import limits
 from verify.errors import InternalError
 from verify.exact.definite import Semidefinite
-from verify.maths.laws.blocks import Block, symmetry_blocks
+from verify.maths.laws.blocks import Block, OrbitPairing, symmetry_blocks
 from verify.maths.laws.distributions import Distribution
 from verify.maths.laws.eigenvalues import SHARP_DIGITS, LeastEigenvalue, VectorBelow
 from verify.maths.laws.orbits import OrbitTensor
@@ -36,6 +36,13 @@ class Violation:
     norm_squared: fmpq
 
 
+class Table:
+    """What the dimensions of a table share: the sums over d places are made from those over d − 1."""
+
+    def __init__(self) -> None:
+        self.pairing = cache(OrbitPairing)
+
+
 class SecondMomentBound:
     """The bound for one law, dimension d and order ℓ. `paper_base` is the paper's C.
 
@@ -49,10 +56,9 @@ class SecondMomentBound:
         family: OrthogonalFamily,
         dim: int,
         digits: int = SHARP_DIGITS,
-        *,
-        floors_first: bool = False,
+        table: Table | None = None,
     ) -> None:
-        self._floors_first = floors_first
+        self._table = table
         self.digits = digits
         self.distribution = distribution
         self.family = family
@@ -74,11 +80,13 @@ class SecondMomentBound:
 
     @cached_property
     def blocks(self) -> list[Block]:
-        return symmetry_blocks(self.family.moments, self.dim, self.order)
+        moments = self.family.moments
+        pairing = None if self._table is None else self._table.pairing(tuple(moments))
+        return symmetry_blocks(moments, self.dim, self.order, pairing)
 
     @cached_property
     def _screen(self) -> Screen:
-        return Screen(self.blocks, self.family.norms, floors_first=self._floors_first)
+        return Screen(self.blocks, self.family.norms, floors_first=self._table is not None)
 
     @cached_property
     def sharp(self) -> LeastEigenvalue:
@@ -102,8 +110,10 @@ class SecondMomentBound:
 
     def evaluate(self, index: int, vector: list[int]) -> Violation:
         """Both sides for a vector of a block, from the entries of its tensor."""
-        tensor = OrbitTensor.from_block(self.blocks[index], vector, self.order)
-        return Violation(index, vector, tensor, tensor.second_moment(self.family), fmpq(tensor.norm_squared()))
+        block = self.blocks[index]
+        tensor = OrbitTensor.from_block(block, vector, self.order)
+        second_moment = tensor.second_moment(self.family, block.pairing)
+        return Violation(index, vector, tensor, second_moment, fmpq(tensor.norm_squared()))
 
     def values(self) -> dict[str, Any]:
         is_written_out = self.written_power == self.dim

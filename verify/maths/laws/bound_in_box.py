@@ -10,7 +10,7 @@ from flint import arb, fmpq
 from verify.exact.balls import lower_end
 from verify.exact.digits import certain_digits
 from verify.exact.rationals import round_decimal
-from verify.maths.laws.bound import SecondMomentBound, Violation, dimension_free
+from verify.maths.laws.bound import SecondMomentBound, Table, Violation, dimension_free
 from verify.maths.laws.boxes import FamilyInBox
 from verify.maths.laws.distributions import Distribution
 from verify.maths.laws.eigenvalues import ROUNDING_DIGITS, SHARP_DIGITS
@@ -47,20 +47,17 @@ class BoundInBox:
         family: FamilyInBox,
         dim: int,
         constant: fmpq | None,
-        *,
-        floors_first: bool = False,
+        table: Table | None = None,
     ) -> "BoundInBox":
         """From a box around irrational moments, which is narrowed while the constant lies between the bounds."""
         digits = max(distribution.shown_digits + _RATIO_DIGITS, SHARP_DIGITS)
-        bound = cls(SecondMomentBound(distribution, family.centre, dim, digits, floors_first=floors_first), family)
+        bound = cls(SecondMomentBound(distribution, family.centre, dim, digits, table), family)
         for _ in range(_NARROWINGS):
             if constant is None or not bound.lower < constant <= bound.upper:
                 break
             digits *= 2
             narrower = distribution.family_around(family.degree, digits, dim)
-            bound = cls(
-                SecondMomentBound(distribution, narrower.centre, dim, digits, floors_first=floors_first), narrower
-            )
+            bound = cls(SecondMomentBound(distribution, narrower.centre, dim, digits, table), narrower)
         return bound
 
     @cached_property

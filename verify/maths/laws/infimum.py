@@ -18,6 +18,7 @@ from verify.exact.balls import lower_end
 from verify.exact.rationals import binary_size, round_decimal
 from verify.maths.laws.base import BaseLaw
 from verify.maths.laws.bound import dimension_free, lower_triangle
+from verify.maths.laws.boxes import MomentBox
 from verify.maths.laws.distributions import Distribution
 from verify.maths.laws.eigenvalues import ROUNDING_DIGITS, SHARP_DIGITS, VectorBelow
 from verify.maths.laws.polynomials import family_while_positive
@@ -94,19 +95,13 @@ def _spread(moments: list[fmpq], balls: list[arb]) -> fmpq:
 
 
 def _rounded_centre(moments: list[fmpq], tolerance: fmpq) -> Centre:
-    """The tolerance is relative, so every list has its zeros where the written one has.
-
-    An odd moment that is below the tolerance on the scale of its neighbours may be the rounding error of a zero. The
-    infimum jumps there, so the bounds allow for both.
-    """
+    """The infimum jumps where an odd moment becomes zero, so the bounds allow for both if its ball holds zero."""
     bits = 2 * _SPARE_BITS - binary_size(tolerance)
+    radii = MomentBox.of_rounded(moments, tolerance).radii
     with ctx.workprec(bits):
-        balls = [arb(1)] + [moment * arb(1, tolerance) for moment in moments[1:]]
+        balls = [arb(moment, radius) for moment, radius in zip(moments, radii)]
         spread = round_decimal(_spread(moments, balls) * _ROOM, 3, up=True)
-    centre = _centre(moments, moments, spread, bits)
-    odd = range(1, centre.order + 1, 2)
-    clear = (n for n in odd if moments[n] ** 2 > tolerance**2 * moments[n - 1] * moments[n + 1])
-    return replace(centre, latest_odd=next(clear, centre.order + 1))
+    return _centre(moments, balls, spread, bits)
 
 
 def _coarse(ball: arb, bits: int) -> fmpq:

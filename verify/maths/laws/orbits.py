@@ -47,13 +47,12 @@ class OrbitTensor:
             for (head, tail), value in self.values.items()
         )
 
-    def second_moment(self, family: OrthogonalFamily) -> fmpq:
+    def second_moment(self, family: OrthogonalFamily, pairing: OrbitPairing) -> fmpq:
         """E⟨T, X^⊗ℓ⟩² from the entries: the head and the tail are independent."""
         heads: dict[Columns, Polynomial] = defaultdict(dict)
         for (head, tail), value in self.values.items():
             heads[tail][head] = _multinomial(head, tail) * value
         expansions = {tail: orthogonal_expansion(family, polynomial) for tail, polynomial in heads.items()}
-        pair = OrbitPairing(family.moments).pair
         tails = sorted(expansions)
         total = fmpq(0)
         for i, left in enumerate(tails):
@@ -62,7 +61,7 @@ class OrbitTensor:
             for right in tails[: i + 1]:
                 of_heads = sum(weighted.get(alpha, 0) * value for alpha, value in expansions[right].items())
                 # The pair in the other order gives the same term.
-                total += (1 if right == left else 2) * pair(left, right, self.places) * of_heads
+                total += (1 if right == left else 2) * pairing.pair(left, right, self.places) * of_heads
         return total
 
     def to_json(self) -> dict[str, Any]:

@@ -88,7 +88,7 @@ def integrals(exponent: list[Real], anchor: Real, directions: list[int], top: in
 
 
 def _ray(exponent: list[Real], anchor: Real, direction: int, top: int) -> list[arb]:
-    """∫ x^n·exp(P) from the anchor on, for n ≤ top. Beyond R, each integrand's logarithm falls at the rate `fall` or more."""
+    """∫ x^n·exp(P) from the anchor on, for n ≤ top. Beyond R, each logarithm falls at least at the rate `fall`."""
     outward = [arb(coefficient) * direction**k for k, coefficient in enumerate(exponent)]
     degree = len(outward) - 1
     reach = (abs(arb(anchor)) + 1).upper()
