@@ -1,16 +1,17 @@
-"""Deciding the symmetry blocks without building the large ones that cannot matter.
+"""Deciding blocks without building the large ones that cannot matter.
 
 No eigenvalue of a block is below its `floor`, which takes no matrix to find. proofs/prop_4_7.md has the argument.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Protocol
 
 from flint import fmpq
 
 from verify.errors import InternalError
 from verify.exact.definite import Indefinite, Semidefinite
-from verify.maths.laws.blocks import Block
+from verify.exact.pencil import Pencil
 from verify.maths.laws.eigenvalues import (
     SHARP_DIGITS,
     Guess,
@@ -21,7 +22,7 @@ from verify.maths.laws.eigenvalues import (
     least_eigenvalue,
 )
 
-# Blocks up to this size cost little and are always decided on their matrices. That is every block up to order 6, so
+# Blocks up to this size cost little and are decided on their matrices. That is every block up to order 6, so
 # there the audit does not lean on the floor, whose argument is a step of the paper's own proof.
 SMALL_ROWS = 32
 
@@ -29,26 +30,39 @@ SMALL_ROWS = 32
 Proofs = dict[int, Semidefinite]
 
 
-class Screen:
-    """The blocks of one law, dimension and order. `norms` are h_0, …, h_ℓ."""
+class Block(Protocol):
+    @property
+    def rows(self) -> int: ...
 
-    def __init__(self, blocks: Sequence[Block], norms: Sequence[fmpq]) -> None:
+    @property
+    def pencil(self) -> Pencil: ...
+
+    def floor(self, norms: Sequence[fmpq]) -> fmpq: ...
+
+
+class Screen:
+    """The blocks of one law and order, in one dimension or in the limit. `norms` are h_0, …, h_ℓ.
+
+    With `floors_first`, a small block too is built only if its floor is too low.
+    """
+
+    def __init__(self, blocks: Sequence[Block], norms: Sequence[fmpq], *, floors_first: bool = False) -> None:
         self._blocks = blocks
         self._guesses: dict[int, Guess] = {}
-        self._small = [index for index, block in enumerate(blocks) if len(block.fillings) <= SMALL_ROWS]
+        self._small = [index for index, block in enumerate(blocks) if block.rows <= SMALL_ROWS and not floors_first]
         large = [index for index in range(len(blocks)) if index not in self._small]
         self._floors = {index: blocks[index].floor(norms) for index in large}
         # The lowest floors are the likeliest to hold the least eigenvalue, and among them the cheapest come first.
-        self._large = sorted(large, key=lambda index: (self._floors[index], len(blocks[index].fillings)))
+        self._large = sorted(large, key=lambda index: (self._floors[index], blocks[index].rows))
 
-    def _open_at(self, constant: fmpq) -> list[int]:
+    def open_at(self, constant: fmpq) -> list[int]:
         """The blocks that need their matrix to decide this constant."""
         return self._small + [index for index in self._large if self._floors[index] < constant]
 
     def decide(self, constant: fmpq) -> Proofs | VectorBelow:
         """Whether no block has an eigenvalue below the constant."""
         proofs = {}
-        for index in self._open_at(constant):
+        for index in self.open_at(constant):
             found = decide_pencil(self._blocks[index].pencil, constant, self._guesses.get(index))
             if isinstance(found, Indefinite):
                 return VectorBelow(index, found.vector)
@@ -71,7 +85,7 @@ class Screen:
             guesses = [self._guess(index) for index in chosen]
             least = least_eigenvalue(pencils, digits, seek_rational=seek_rational, guesses=guesses)
             # Floors from `lower` on prove the bound. One below `upper` may still hide a rational least eigenvalue.
-            needed = self._open_at(least.upper if seek_rational else least.lower)
+            needed = self.open_at(least.upper if seek_rational else least.lower)
             missed = [index for index in needed if index not in chosen]
             if not missed:
                 proofs = {chosen[place]: proof for place, proof in least.proofs.items()}
