@@ -19,6 +19,7 @@ from benchmarks.recover import MOST_SECONDS, Score, Sizes, scipy_descend
 from verify.numeric import search
 from verify.numeric.descent import Data, Fit, root_mean_square
 from verify.numeric.scaling import whiten
+from verify.numeric.terms import random_terms
 
 LARGE = [Sizes(50, 3, 8, 1200), Sizes(50, 4, 8, 1600)]
 SCARCE = [Sizes(10, 3, 3, 36), Sizes(20, 3, 5, 120), Sizes(20, 4, 4, 96)]
@@ -110,7 +111,7 @@ def scipy_restarts(case: Instance, seconds: float = PEER_SECONDS) -> bool:
     signs = np.sign(case.teacher.weights)
     stop = time.perf_counter() + seconds
     while time.perf_counter() < stop:
-        vectors = search.random_terms(scaled.data, len(signs), 1 / len(signs), generator).vectors
+        vectors = random_terms(scaled.data, len(signs), 1 / len(signs), generator).vectors
         if scaled.is_teacher(scipy_descend(scaled.data, Fit(vectors, signs))):
             return True
     return False

@@ -1,7 +1,9 @@
 """Levenberg–Marquardt for Σ_j s_j·⟨w_j, x_i⟩^ℓ = y_i, with fixed signs s_j and an optional ridge on the w_j."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol, Self, TypeVar
 
 import numpy as np
 
@@ -23,6 +25,8 @@ _LEAST_DAMPING = 1e-13
 # A step that does not lower the loss is tried again with more damping, up to this many times in all.
 _TRIES_A_STEP = 12
 _SLOW_STEPS = 2
+# Fewer rows than this are too cheap to be worth sampling.
+LEAST_SAMPLE = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +48,19 @@ class Data:
     @property
     def dim(self) -> int:
         return self.x.shape[1]
+
+    @property
+    def entries(self) -> int:
+        """Of a symmetric tensor in these coordinates."""
+        return math.comb(self.dim + self.order - 1, self.order)
+
+    def sample(self, count: int, generator: np.random.Generator) -> "Data":
+        """About `count` random rows, if that leaves out most of them. Otherwise the data themselves."""
+        count = max(count, LEAST_SAMPLE)
+        if 2 * count > self.count or self.ignored is not None:
+            return self
+        rows = generator.choice(self.count, count, replace=False)
+        return Data(self.x[rows], self.y[rows], self.order)
 
     def project(self, values: FloatArray) -> FloatArray:
         if self.ignored is None:
@@ -139,16 +156,19 @@ class Linearisation:
             return (slopes * change[:, None]).T @ x + damping * step
 
         diagonal = np.einsum("ij,ij->j", slopes, slopes)[:, None] + damping
-        return _conjugate_gradients(times_normal_matrix, gradient, diagonal, tolerance)
+        return conjugate_gradients(times_normal_matrix, gradient, lambda remainder: remainder / diagonal, tolerance)
 
 
-def _conjugate_gradients(
-    times_matrix: Callable[[FloatArray], FloatArray], right: FloatArray, diagonal: FloatArray, tolerance: float
+def conjugate_gradients(
+    times_matrix: Callable[[FloatArray], FloatArray],
+    right: FloatArray,
+    precondition: Callable[[FloatArray], FloatArray],
+    tolerance: float,
 ) -> FloatArray:
-    """Solve a positive definite system to a relative `tolerance`, with its `diagonal` as the preconditioner."""
+    """Solve a positive definite system to a relative `tolerance`."""
     solution = np.zeros_like(right)
     remainder = right.copy()
-    direction = right / diagonal
+    direction = precondition(right)
     size = np.vdot(remainder, direction)
     small_enough = size * tolerance**2
     digits = -np.log10(tolerance)
@@ -161,15 +181,33 @@ def _conjugate_gradients(
             break
         solution += size / curvature * direction
         remainder -= size / curvature * image
-        scaled = remainder / diagonal
+        scaled = precondition(remainder)
         previous_size = size
         size = np.vdot(remainder, scaled)
         direction = scaled + size / previous_size * direction
     return solution
 
 
+class Point(Protocol):
+    """A point on the way down. The damping of a step is a multiple of the squares of the terms' `scales`."""
+
+    loss: float
+    negligible_loss: float
+
+    def damping_scales(self) -> FloatArray: ...
+
+    def typical_diagonal(self, scales: FloatArray) -> float: ...
+
+    def first_damping(self) -> float: ...
+
+    def after_step(self, scales: FloatArray, damping: float) -> Self: ...
+
+
+_AnyPoint = TypeVar("_AnyPoint", bound=Point)
+
+
 class _Point(Linearisation):
-    """A point on the way down, with its loss ‖residual‖² + penalty·‖w‖²."""
+    """Its loss is ‖residual‖² + penalty·‖w‖²."""
 
     def __init__(self, data: Data, vectors: FloatArray, signs: FloatArray, penalty: float) -> None:
         super().__init__(data, vectors, signs)
@@ -178,6 +216,7 @@ class _Point(Linearisation):
         self.penalty = penalty
         self.squared_error = float(self.residual @ self.residual)
         self.loss = self.squared_error + penalty * np.vdot(vectors, vectors)
+        self.negligible_loss = data.count * (FLOAT_ZERO / 10) ** 2
 
     def damping_scales(self) -> FloatArray:
         """Without a ridge each term is damped on its own scale, so that a small one moves as freely as a large one."""
@@ -206,12 +245,11 @@ def descend(data: Data, start: Fit, *, ridge: float = 0, patience: float = 1e-2,
     """Minimise mean(residual²) + ridge·‖w‖². Stops after two steps that each gain less than the share `patience`."""
     here = _Point(data, start.vectors, start.signs, ridge * data.count)
     if start.width:
-        here = _walk_down(here, patience, steps)
+        here = walk_down(here, patience, steps)
     return Fit(here.vectors, here.signs, root_mean_square(here.residual))
 
 
-def _walk_down(here: _Point, patience: float, steps: int) -> _Point:
-    negligible_loss = here.data.count * (FLOAT_ZERO / 10) ** 2
+def walk_down(here: _AnyPoint, patience: float, steps: int) -> _AnyPoint:
     scales = here.damping_scales()
     typical = here.typical_diagonal(scales)
     damping = typical * here.first_damping()
@@ -228,7 +266,7 @@ def _walk_down(here: _Point, patience: float, steps: int) -> _Point:
             return here
         is_slow = there.loss > here.loss * (1 - patience)
         slow_steps = slow_steps + 1 if is_slow else 0
-        if slow_steps == _SLOW_STEPS or there.loss < negligible_loss:
+        if slow_steps == _SLOW_STEPS or there.loss < there.negligible_loss:
             return there
         # A tenfold gain shows that the linear model is good, and the damping can go quickly.
         damping /= 3 if there.loss > here.loss / 10 else 10

@@ -6,6 +6,7 @@ from verify.numeric import search
 from verify.numeric.arrays import FloatArray
 from verify.numeric.descent import Data, Fit, descend, root_mean_square
 from verify.numeric.scaling import whiten_columns
+from verify.numeric.terms import random_terms
 
 # The starts end once several have reached the least error, to within this factor.
 _MOST_STARTS = 12
@@ -14,6 +15,8 @@ _SAME_ERROR = 1.001
 _HOPS_A_START = 2
 _PATIENCE = 1e-4
 _FINAL_PATIENCE = 1e-9
+_ROWS_AN_UNKNOWN = 20
+_MOSTLY_NOISE = 0.8
 
 
 def least_squares(x: FloatArray, y: FloatArray, order: int, width: int, generator: np.random.Generator) -> Fit:
@@ -29,9 +32,17 @@ def least_squares(x: FloatArray, y: FloatArray, order: int, width: int, generato
     largest_label = np.abs(y).max()
     label_size = largest_label * root_mean_square(y / largest_label)
     data = Data(rows, y / label_size, order)
-    best = descend(data, _best_minimum(data, width, generator), patience=_FINAL_PATIENCE)
+    best = descend(data, _best_start(data, width, generator), patience=_FINAL_PATIENCE)
     best = best.keeping(np.argsort(-np.linalg.norm(best.vectors, axis=1)))
     return Fit(best.vectors @ transform.T * label_size ** (1 / order), best.signs, best.error)
+
+
+def _best_start(data: Data, width: int, generator: np.random.Generator) -> Fit:
+    """A sample of tall data has about the same minima, unless the labels are mostly noise."""
+    sample = data.sample(_ROWS_AN_UNKNOWN * width * data.dim, generator)
+    best = _best_minimum(sample, width, generator)
+    is_mostly_noise = best.error > _MOSTLY_NOISE * root_mean_square(sample.y)
+    return _best_minimum(data, width, generator) if is_mostly_noise and sample is not data else best
 
 
 def _best_minimum(data: Data, width: int, generator: np.random.Generator) -> Fit:
@@ -58,5 +69,5 @@ def _from_one_start(data: Data, width: int, generator: np.random.Generator) -> F
 def _of_width(data: Data, fit: Fit, width: int, generator: np.random.Generator) -> Fit:
     """The minimum near the largest terms of the fit, with small random ones added if it has too few."""
     kept = fit.first(width)
-    missing = search.random_terms(data, width - kept.width, fit.error / 10, generator)
+    missing = random_terms(data, width - kept.width, fit.error / 10, generator)
     return descend(data, kept.joined(missing), patience=_PATIENCE)

@@ -5,15 +5,15 @@ adding spare terms, lets the ridge remove those that it can, and lowers the ridg
 open a way out of most local minima. Where equations are too scarce for that, the walks of `sampling` take over.
 """
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
 
-from verify.numeric import sampling
+from verify.numeric import pruning, sampling
 from verify.numeric.arrays import FloatArray
-from verify.numeric.descent import TINY, Data, Fit, Linearisation, descend
+from verify.numeric.descent import DIRECT_UNKNOWNS, TINY, Data, Fit, Linearisation, descend
 from verify.numeric.scaling import evened
+from verify.numeric.terms import by_size, random_terms, ridge_for, sizes, survivors, with_spares
 
 # A fit this close is a solution of the equations, or else off by a term too small for floats to see.
 NEAR_ZERO = 1e-11
@@ -27,9 +27,8 @@ _ANNEALED_ERROR = 1e-2
 _LEVELS = 40
 _SPARE_TERMS = 4
 _STEPS_WITH_A_RIDGE = 30
-# As shares of the error: the size of a spare term as it joins, and the size below which a term has died out.
-_SPARE_SIZE = 0.3
-_DEAD_SIZE = 0.01
+# A level needs no more rows than this.
+_ROWS_AN_UNKNOWN = 5
 # A level that leaves more than this share of the error has stalled, and the ridge is halved.
 _STALLED = 0.7
 _SMALL_DIM = 12
@@ -53,44 +52,17 @@ _MOST_WALKING_ENTRIES = 10_000
 
 # Only a fit this close is worth narrowing.
 _NARROWING_ERROR = 1e-3
+_ROUGH_PATIENCE = 0.05
 _PARALLEL_COSINE = 0.99
 _DEPENDENT_EIGENVALUE = 1e-4
 # A thorough narrowing tries to drop each of this many of the smallest terms.
 _THOROUGH_TERMS = 4
 _HOPS_A_RESTART = 4
 
-
-def random_terms(data: Data, count: int, size: float, generator: np.random.Generator) -> Fit:
-    """Terms whose outputs are about `size`, with alternating signs."""
-    vectors = generator.normal(size=(count, data.dim))
-    vectors *= size ** (1 / data.order) / np.linalg.norm(vectors, axis=1, keepdims=True)
-    first_sign = generator.choice([1, -1])
-    return Fit(vectors, np.resize([1.0, -1.0], count) * first_sign)
-
-
-def _sizes(data: Data, fit: Fit) -> FloatArray:
-    return np.linalg.norm(fit.vectors, axis=1) ** data.order
-
-
-def size_spread(data: Data, fit: Fit) -> int:
-    """By how many bits the largest term exceeds the smallest."""
-    bits = np.log2(np.linalg.norm(fit.vectors, axis=1) + TINY) * data.order
-    return int(bits.max() - bits.min())
-
-
-def by_size(data: Data, fit: Fit) -> Fit:
-    """The largest term first. At order 2 the terms are first made orthogonal, which shows the matrix's rank."""
-    if data.order == 2 and fit.width:
-        fit = _orthogonalised(fit)
-    return fit.keeping(np.argsort(-_sizes(data, fit)))
-
-
-def _orthogonalised(fit: Fit) -> Fit:
-    """The matrix Σ s_j·w_j·w_jᵀ, written in its eigenvectors."""
-    basis, triangle = np.linalg.qr(fit.vectors.T)
-    values, rotation = np.linalg.eigh((triangle * fit.signs) @ triangle.T)
-    vectors = (basis @ rotation) * np.sqrt(np.abs(values))
-    return Fit(vectors.T, np.where(values < 0, -1.0, 1.0), fit.error)
+# As shares of the labels' variance. Where luck explains more than the first, the two kinds of labels look alike.
+_MOST_LUCK = 0.45
+_CLEAR_GAIN = 0.1
+_STARTS_ON_TWO_TERMS = 4
 
 
 def anneal(data: Data, most: int, generator: np.random.Generator) -> Fit:
@@ -114,13 +86,12 @@ def anneal(data: Data, most: int, generator: np.random.Generator) -> Fit:
 
 def _one_level(data: Data, fit: Fit, spares: int, strength: float, generator: np.random.Generator) -> Fit:
     """Add spare terms, descend under a ridge, and drop the terms that died out."""
-    wider = fit.joined(random_terms(data, spares, _SPARE_SIZE * fit.error, generator))
-    # With this ridge, a term as large as the error costs the share `strength` of the squared error.
-    ridge = strength * fit.error ** (2 - 2 / data.order)
+    wider = with_spares(data, fit, spares, generator)
+    ridge = ridge_for(data, fit.error, strength)
     # A small problem is cheap to start again, and a large one repays following each level to its end.
     patience = 0.08 if data.dim <= _SMALL_DIM else 0.01
-    settled = by_size(data, descend(data, wider, ridge=ridge, patience=patience, steps=_STEPS_WITH_A_RIDGE))
-    return settled.keeping(_sizes(data, settled) > _DEAD_SIZE * settled.error)
+    sample = data.sample(_ROWS_AN_UNKNOWN * wider.unknowns, generator)
+    return survivors(data, descend(sample, wider, ridge=ridge, patience=patience, steps=_STEPS_WITH_A_RIDGE))
 
 
 def candidates(data: Data, most: int, generator: np.random.Generator) -> Iterator[Fit]:
@@ -131,6 +102,12 @@ def candidates(data: Data, most: int, generator: np.random.Generator) -> Iterato
     annealed = anneal(data, most, generator)
     if annealed.width == 0:
         annealed = random_terms(data, 1, 1, generator)
+    if annealed.error < CLOSE and _repays_pruning(data, annealed):
+        rough = descend(data, annealed, patience=_ROUGH_PATIENCE, steps=_STEPS_WITH_A_RIDGE)
+        annealed = by_size(data, _pruned(data, rough))
+        if annealed.error < NEAR_ZERO and annealed.width <= most:
+            yield annealed
+            return
     doubtful = []
     convinced = False
     for width in _likely_widths(data, annealed, most):
@@ -184,8 +161,7 @@ def _ran_short_of_rows(data: Data, annealed: Fit) -> bool:
 
     A matrix, or a tensor in few dimensions or one that the rows determine, is as soon found by annealing again.
     """
-    entries = math.comb(data.dim + data.order - 1, data.order)
-    is_hard = data.order > 2 and data.dim >= _LEAST_WALKING_DIM and data.count < entries
+    is_hard = data.order > 2 and data.dim >= _LEAST_WALKING_DIM and data.count < data.entries
     return is_hard and data.ignored is None and data.count < _AMPLE_ROWS * annealed.unknowns
 
 
@@ -212,8 +188,8 @@ def _further_starts(data: Data, most: int, generator: np.random.Generator) -> It
 
 def _likely_widths(data: Data, fit: Fit, most: int) -> list[int]:
     """The true terms end where the sizes drop most; past the last one comes the residual."""
-    sizes = np.append(_sizes(data, fit), fit.error + TINY)
-    drops = (sizes[:-1] / sizes[1:])[:most]
+    falling = np.append(sizes(data, fit), fit.error + TINY)
+    drops = (falling[:-1] / falling[1:])[:most]
     widths = [int(last_term) + 1 for last_term in np.argsort(-drops)[:2]]
     if len(drops) not in widths:
         widths.append(len(drops))
@@ -222,12 +198,42 @@ def _likely_widths(data: Data, fit: Fit, most: int) -> list[int]:
 
 def narrowed(data: Data, fit: Fit, *, thorough: bool = False) -> Fit:
     """Drop terms for as long as the fit stays as good. Only those that look spare are tried, unless `thorough`."""
+    if fit.error < _NARROWING_ERROR and _repays_pruning(data, fit):
+        fit = _pruned(data, fit)
     while fit.width > 1 and fit.error < _NARROWING_ERROR:
         fewer = _with_fewer_terms(data, fit, thorough)
         if fewer is None:
             break
         fit = fewer
     return fit
+
+
+def _repays_pruning(data: Data, fit: Fit) -> bool:
+    """Whether the rows pin down the tensor of a close fit, and it would be slow to drop its terms one by one."""
+    has_enough_rows = data.count >= min(_AMPLE_ROWS * fit.unknowns, data.entries)
+    return has_enough_rows and fit.unknowns > DIRECT_UNKNOWNS and pruning.may_share_work(data, fit)
+
+
+def _pruned(data: Data, fit: Fit) -> Fit:
+    return min(ever_narrower(data, fit), key=lambda narrower: narrower.width, default=fit)
+
+
+def ever_narrower(data: Data, fit: Fit) -> Iterator[Fit]:
+    """Other decompositions of about the same tensor, each with fewer terms than the last and about as good a fit."""
+    generator = np.random.default_rng(fit.width)
+    while pruning.may_share_work(data, fit):
+        for start in pruning.narrower_decompositions(data, fit, generator):
+            trial = _completed(data, descend(data, start), fit.width - 1, generator)
+            if _is_as_good(trial, fit):
+                break
+        else:
+            return
+        fit = trial
+        yield fit
+
+
+def _is_as_good(narrower: Fit, fit: Fit) -> bool:
+    return narrower.error <= max(2 * fit.error, NEAR_ZERO)
 
 
 def _with_fewer_terms(data: Data, fit: Fit, thorough: bool) -> Fit | None:
@@ -239,7 +245,7 @@ def _with_fewer_terms(data: Data, fit: Fit, thorough: bool) -> Fit | None:
         if len(kept) == 0:
             continue
         trial = descend(data, ordered.keeping(kept))
-        if trial.error <= max(2 * fit.error, NEAR_ZERO):
+        if _is_as_good(trial, fit):
             return trial
     return None
 
@@ -258,9 +264,21 @@ def _spare_terms(data: Data, fit: Fit, thorough: bool) -> Iterator[list[int]]:
             yield [term]
         return
     dependent = data.order > 2 and np.linalg.eigvalsh(gram)[0] < _DEPENDENT_EIGENVALUE
-    negligible = _sizes(data, fit)[-1] < 100 * max(fit.error, NEAR_ZERO)
+    negligible = sizes(data, fit)[-1] < 100 * max(fit.error, NEAR_ZERO)
     if dependent or negligible:
         yield [fit.width - 1]
+
+
+def looks_random(data: Data, generator: np.random.Generator) -> bool:
+    """Whether two terms explain the labels no better than they do with random signs, where they explain little."""
+
+    def explained(labels: FloatArray) -> float:
+        relabelled = Data(data.x, labels, data.order)
+        starts = (random_terms(data, count=2, size=0.3, generator=generator) for _ in range(_STARTS_ON_TWO_TERMS))
+        return 1 - min(descend(relabelled, start, steps=_STEPS_WITH_A_RIDGE).error for start in starts) ** 2
+
+    by_luck = explained(data.y * generator.choice([1, -1], data.count))
+    return by_luck < _MOST_LUCK and explained(data.y) < by_luck + _CLEAR_GAIN
 
 
 def without_smallest(data: Data, fit: Fit) -> Fit:

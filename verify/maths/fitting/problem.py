@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 from flint import fmpq
+from numpy.typing import NDArray
 
 from verify.clock import checkpoint
 from verify.exact.arrays import ExactArray, exact_product, to_integers
 from verify.exact.rationals import rational
 from verify.numeric.arrays import FloatArray
-from verify.numeric.descent import Data, Fit, descend
-from verify.numeric.scaling import Shifts, balancing_shifts, whiten
+from verify.numeric.descent import Data, Fit, descend, root_mean_square
+from verify.numeric.scaling import balancing_shifts, whiten
 
 # A float vector is read to this many bits of its largest entry.
 _MANTISSA = 60
@@ -47,6 +48,10 @@ class Scaled:
     def is_zero(self) -> bool:
         return not self.floats.any()
 
+    def over(self, divisor: fmpq) -> "Scaled":
+        scaled = scaled_floats([_ratio(divisor)])
+        return Scaled(self.floats / scaled.floats, self.exponent - scaled.exponent)
+
 
 class Problem:
     """`vectors` are nonzero integer rows that span, and `labels` are rationals, not all zero.
@@ -60,8 +65,9 @@ class Problem:
         self.order = order
 
         # Rows and columns are scaled by powers of two, which is exact, and only then turned into floats.
-        self._shifts = balancing_shifts(_bit_lengths(vectors))
-        self.balanced = _shifted_floats(vectors, self._shifts)
+        mantissas, bits = _split(vectors)
+        self._shifts = balancing_shifts(bits.astype(float))
+        self.balanced = np.ldexp(mantissas, bits - self._shifts.rows[:, None] - self._shifts.columns)
         self.whitening = whiten(self.balanced, order)
 
         y = self._on_float_rows(map(_ratio, self.labels))
@@ -79,20 +85,15 @@ class Problem:
         scaled = scaled_floats(shifted)
         return Scaled(scaled.floats * self.whitening.row_weights, scaled.exponent)
 
-    def unweighted(self, vectors: ExactArray, scales: Sequence[int], labels: Sequence[fmpq]) -> Data:
+    def unweighted(self, vectors: ExactArray, scales: Sequence[int], labels: Scaled) -> Data:
         """The rows vectors[i]/scales[i] and their labels in the coordinates of `data`, all scaled by one factor."""
-        shifted = vectors.astype(object) << (-self._shifts.columns).astype(object)
-        largest = np.abs(shifted).max(axis=1).tolist()
-        bits = max(entry.bit_length() - scale.bit_length() for entry, scale in zip(largest, scales) if entry)
-        divisors = np.array([scale << max(bits, 0) for scale in scales], dtype=object)
-        rows = ((shifted << max(-bits, 0)) / divisors[:, None]).astype(float)
-
-        y = scaled_floats([_ratio(label / self.unit) for label in labels])
-        size = math.hypot(*y.floats) / math.sqrt(len(y.floats))
-        # The labels of `rows` are y·2^(−bits·ℓ). To divide them by their size is to divide the rows by its ℓ-th root.
-        whole, part = divmod(y.exponent - bits * self.order, self.order)
+        rows = quotients(vectors, np.array(scales, dtype=object)[:, None], -self._shifts.columns)
+        y = labels.over(self.unit)
+        size = root_mean_square(y.floats)
+        # To divide the labels by their size is to divide the rows by its ℓ-th root.
+        whole, part = divmod(y.exponent - rows.exponent * self.order, self.order)
         root = 2 ** (part / self.order) * size ** (1 / self.order)
-        return Data(np.ldexp(rows @ self.whitening.transform / root, -whole), y.floats / size, self.order)
+        return Data(np.ldexp(rows.floats @ self.whitening.transform / root, -whole), y.floats / size, self.order)
 
     def balanced_direction(self, vector: Sequence[Any]) -> FloatArray:
         """A vector for the exact rows as one for the rows `balanced`, up to a factor."""
@@ -134,14 +135,25 @@ def _ratio(value: fmpq) -> Ratio:
     return int(value.p), int(value.q)
 
 
-def _bit_lengths(vectors: ExactArray) -> FloatArray:
-    return np.frompyfunc(int.bit_length, 1, 1)(vectors.astype(object)).astype(float)
+def _split(integers: ExactArray) -> tuple[FloatArray, NDArray[np.int64]]:
+    """As `np.frexp`, for integers of any length."""
+    try:
+        mantissas, bits = np.frexp(integers.astype(float))
+    except OverflowError:
+        lengths = np.asarray(np.frompyfunc(int.bit_length, 1, 1)(integers), dtype=np.int64)
+        dropped = np.maximum(lengths - _MANTISSA, 0)
+        mantissas, bits = np.frexp(np.asarray(integers >> dropped.astype(object), dtype=float))
+        return mantissas, bits + dropped
+    return mantissas, bits.astype(np.int64)
 
 
-def _shifted_floats(vectors: ExactArray, shifts: Shifts) -> FloatArray:
-    # The shift can be negative only where the entry is zero.
-    exponents = np.maximum(shifts.rows[:, None] + shifts.columns, 0)
-    return (vectors.astype(object) / (1 << exponents.astype(object))).astype(float)
+def quotients(numerators: ExactArray, denominators: ExactArray, shifts: NDArray[np.int_] | int = 0) -> Scaled:
+    """numerators/denominators·2^shifts in bulk, to a few units of the last place. The largest is brought near 1."""
+    above, above_bits = _split(numerators)
+    below, below_bits = _split(denominators)
+    bits = above_bits - below_bits + shifts
+    exponent = int(bits[above != 0].max()) if above.any() else 0
+    return Scaled(np.ldexp(above / below, bits - exponent), exponent)
 
 
 def scaled_floats(ratios: Sequence[Ratio]) -> Scaled:

@@ -1,5 +1,7 @@
 """Refining a fit far beyond the precision of floats."""
 
+import math
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -28,6 +30,13 @@ class Precise:
     def correct_bits(self) -> int:
         """About how many bits of the labels it gives, unless the residual is zero."""
         return -self.residual.exponent
+
+
+def unrefined(problem: Problem, fit: Fit) -> Precise:
+    """The fit with its residual as floats see it, which costs no exact arithmetic on the rows."""
+    residual = Linearisation(problem.data, fit.vectors, fit.signs).residual
+    _, exponent = math.frexp(max(np.abs(residual).max(), sys.float_info.epsilon))
+    return Precise(problem.exact_vectors(fit.vectors), fit.signs, Scaled(np.ldexp(residual, -exponent), exponent))
 
 
 def refinements(problem: Problem, fit: Fit) -> Iterator[Precise]:

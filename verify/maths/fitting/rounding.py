@@ -5,23 +5,22 @@ Only the directions of the vectors are read off the fit. The weights then solve 
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import islice
 from typing import Any
 
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from verify.exact.arrays import ExactArray, compact, inner_powers, primitive_rows
+from verify.exact.arrays import ExactArray, ObjectArray, compact, inner_powers, primitive_rows
 from verify.exact.rank import Stored, prove_rank
 from verify.exact.rationals import cleared, rational
 from verify.maths.fitting.problem import Dyadic, Problem
-from verify.maths.fitting.refinement import Precise, refinements
+from verify.maths.fitting.refinement import Precise, refinements, unrefined
 from verify.maths.tensors.indices import exponents
 from verify.maths.tensors.polarization import diagonalise, into_powers
 from verify.maths.tensors.symmetric import Network, Tensor, Term, monomial
 from verify.numeric.arrays import FloatArray
 from verify.numeric.descent import Fit
-from verify.numeric.search import size_spread
+from verify.numeric.terms import size_spread
 
 # Vectors whose entries have up to about half this many bits are recognised.
 MOST_BITS = 1400
@@ -33,13 +32,17 @@ def _integer_vectors(network: Network) -> ExactArray:
     return compact(np.array([term.vector for term in network.terms], dtype=object))
 
 
-def labels_of(network: Network, vectors: ExactArray) -> list[fmpq]:
-    """The outputs of a network with integer vectors, on integer rows."""
+def cleared_outputs(network: Network, vectors: ExactArray) -> tuple[ObjectArray, int]:
+    """The outputs of a network with integer vectors, on integer rows: their numerators, and one denominator."""
     if not network.terms:
-        return [fmpq(0)] * len(vectors)
+        return np.zeros(len(vectors), dtype=object), 1
     weights, denominator = cleared([rational(term.weight) for term in network.terms])
     powers = inner_powers(vectors, _integer_vectors(network), network.order).astype(object)
-    totals = powers @ np.array([int(weight) for weight in weights], dtype=object)
+    return powers @ np.array([int(weight) for weight in weights], dtype=object), int(denominator)
+
+
+def labels_of(network: Network, vectors: ExactArray) -> list[fmpq]:
+    totals, denominator = cleared_outputs(network, vectors)
     return [fmpq(total, denominator) for total in totals.tolist()]
 
 
@@ -114,7 +117,7 @@ def _trusted_bits(precise: Precise, spread: int) -> int:
     return (precise.correct_bits - spread) * 4 // 5 - _GUARD_BITS
 
 
-def _proposals(problem: Problem, fit: Fit, readings: int | None) -> Iterator[ExactArray]:
+def _proposals(problem: Problem, fit: Fit, refine: bool) -> Iterator[ExactArray]:
     """Integer directions near the fit's, read at ever higher precision."""
     if problem.order == 2:
         read_directions = _directions_of_matrix
@@ -123,7 +126,7 @@ def _proposals(problem: Problem, fit: Fit, readings: int | None) -> Iterator[Exa
         read_directions = _directions_of_terms
         # An error in the outputs moves a small term further than a large one.
         spread = size_spread(problem.data, fit)
-    for precise in islice(refinements(problem, fit), readings):
+    for precise in refinements(problem, fit) if refine else [unrefined(problem, fit)]:
         bits = _trusted_bits(precise, spread)
         if bits < _LEAST_BITS:
             continue
@@ -134,10 +137,10 @@ def _proposals(problem: Problem, fit: Fit, readings: int | None) -> Iterator[Exa
             return
 
 
-def rational_network(problem: Problem, fit: Fit, readings: int | None = None) -> Network | None:
-    """A network near the fit that meets every equation exactly. It is sought at up to `readings` precisions."""
+def rational_network(problem: Problem, fit: Fit, *, refine: bool = True) -> Network | None:
+    """A network near the fit that meets every equation exactly. Without `refine`, only floats' digits are read."""
     tried = []
-    for directions in _proposals(problem, fit, readings):
+    for directions in _proposals(problem, fit, refine):
         if directions.tolist() in tried:
             continue
         tried.append(directions.tolist())

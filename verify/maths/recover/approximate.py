@@ -10,14 +10,16 @@ import numpy as np
 from flint import fmpq
 
 from verify.exact.rationals import binary_size, rational
-from verify.maths.fitting.problem import Dyadic, Scaled, scaled_floats
+from verify.maths.fitting.problem import Dyadic, Scaled
 from verify.maths.fitting.rounding import approximate_network
 from verify.maths.recover.equations import Equations
 from verify.maths.recover.independence import Independent, prove_independent
+from verify.maths.recover.residuals import Errors
 from verify.maths.tensors.symmetric import Network, Term
-from verify.numeric import search
+from verify.numeric import pruning, search
 from verify.numeric.descent import Fit, Linearisation, descend, root_mean_square
 from verify.numeric.largest_residual import levelling_step
+from verify.numeric.terms import by_size
 from verify.results import Document
 from verify.values import scientific, to_decimal
 
@@ -41,19 +43,19 @@ class Approximation:
 
     network: Network
     digits: int
-    errors: list[fmpq]
+    errors: Errors
 
     @property
     def width(self) -> int:
         return len(self.network.terms)
 
-    @cached_property
+    @property
     def largest_error(self) -> fmpq:
-        return max(map(abs, self.errors))
+        return self.errors.largest
 
-    @cached_property
+    @property
     def residual(self) -> Scaled:
-        return scaled_floats([(int(error.p), int(error.q)) for error in self.errors])
+        return self.errors.each
 
     def to_decimals(self) -> list[Document]:
         """Every digit, so that these are the numbers that were evaluated."""
@@ -94,7 +96,7 @@ class Approximator:
         return descend(self._equations.plain, fit, patience=_SETTLED)
 
     def approximation(self, fit: Fit) -> Approximation:
-        fit = search.by_size(self._equations.problem.data, fit)
+        fit = by_size(self._equations.problem.data, fit)
         return self._rounded(self._equations.problem.exact_vectors(fit.vectors), fit)
 
     def offer(self, fit: Fit, *, narrowing: bool) -> None:
@@ -107,8 +109,20 @@ class Approximator:
             self.offer_settled(self.settled(fit), narrowing=narrowing)
 
     def offer_settled(self, fit: Fit, *, narrowing: bool) -> None:
-        while self._try(fit) and narrowing and fit.width > 1:
-            fit = self.settled(search.by_size(self._equations.plain, fit).first(fit.width - 1))
+        if not (self._try(fit) and narrowing):
+            return
+        while fit.width > 1:
+            narrower = next(filter(self._try, map(self.settled, self._narrower(fit))), None)
+            if narrower is None:
+                return
+            fit = narrower
+
+    def _narrower(self, fit: Fit) -> Iterator[Fit]:
+        """Other decompositions of its tensor, the narrowest first; and then the fit without its smallest term."""
+        data = self._equations.problem.data
+        if pruning.may_share_work(data, fit):
+            yield from reversed(list(search.ever_narrower(data, descend(data, fit))))
+        yield by_size(data, fit).first(fit.width - 1)
 
     @cached_property
     def _largest_label(self) -> float:
@@ -140,7 +154,7 @@ class Approximator:
     def _polished(self, fit: Fit) -> Iterator[Approximation]:
         """The fit, and then others with ever smaller largest errors. Exact residuals take them beyond floats."""
         problem = self._equations.problem
-        fit = search.by_size(problem.data, fit)
+        fit = by_size(problem.data, fit)
         vectors = problem.exact_vectors(fit.vectors)
         here = self._rounded(vectors, fit)
         yield here
@@ -177,4 +191,4 @@ class Approximator:
         long = approximate_network(equations.problem, vectors, fit.signs)
         terms = tuple(Term(decimal(weight), list(map(decimal, vector))) for weight, vector in long.terms)
         network = equations.in_all_coordinates(Network(long.dim, long.order, terms))
-        return Approximation(network, self._digits, equations.observations.relative_errors(network))
+        return Approximation(network, self._digits, equations.residuals.of(network))

@@ -1,5 +1,6 @@
 """The equations that a search works on: one row for each direction, in coordinates in which the rows span."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -9,38 +10,49 @@ from verify.maths.fitting.problem import Problem
 from verify.maths.fitting.rounding import approximate_network
 from verify.maths.measurement.designs import spanning_coordinates
 from verify.maths.recover.data import Observations
+from verify.maths.recover.residuals import Residuals
 from verify.maths.tensors.dimensions import rank_dimension
 from verify.maths.tensors.indices import entry_count
 from verify.maths.tensors.symmetric import Network, Term
-from verify.numeric.descent import Data, Fit
+from verify.numeric.arrays import FloatArray
+from verify.numeric.clear_rank import has_clear_rank, unit_rows
+from verify.numeric.descent import LEAST_SAMPLE, Data, Fit
 
 # Of a very tall table the search uses only as many rows as any width in reach could need. An answer must fit them all.
 _ROWS_A_COORDINATE = 200
-_LEAST_SAMPLE = 2000
 # A design's tolerance allows for long sums. Rounding alone leaves singular values below this share of it.
 _ROUNDING_SHARE = 0.1
+_ROWS_A_RANK = 2
 
 
 class Equations:
-    """`count` equations in `dim` of the coordinates."""
+    """`count` equations in `dim` of the coordinates. They stand for all the rows' `directions`, or for a sample."""
 
     def __init__(self, observations: Observations, generator: np.random.Generator) -> None:
         self.observations = observations
         self.order = observations.order
         _, distinct_rows = observations.directions
-        self.coordinates = spanning_coordinates(observations.vectors[distinct_rows])
+        self.directions = len(distinct_rows)
+        self.coordinates = self._spanning_coordinates(distinct_rows)
         self.dim = len(self.coordinates)
         rows = self._enough_of(distinct_rows, generator)
         self.count = len(rows)
         self.vectors = observations.vectors[rows][:, self.coordinates]
         self.labels = [observations.labels[row] for row in rows]
 
+    def _spanning_coordinates(self, rows: Positions) -> list[int]:
+        vectors = self.observations.vectors
+        dim = vectors.shape[1]
+        if len(rows) > LEAST_SAMPLE and len(spanning_coordinates(vectors[rows[: 2 * dim]])) == dim:
+            return list(range(dim))
+        return spanning_coordinates(vectors[rows])
+
     def _enough_of(self, rows: Positions, generator: np.random.Generator) -> Positions:
-        enough = max(_ROWS_A_COORDINATE * self.dim, _LEAST_SAMPLE)
+        enough = max(_ROWS_A_COORDINATE * self.dim, LEAST_SAMPLE)
         if len(rows) <= enough:
             return rows
         sample = generator.choice(rows, enough, replace=False)
-        spans = len(spanning_coordinates(self.observations.vectors[sample])) == self.dim
+        spans = len(self._spanning_coordinates(sample)) == self.dim
         has_a_label = any(self.observations.labels[row] for row in sample)
         return sample if spans and has_a_label else rows
 
@@ -53,7 +65,19 @@ class Equations:
         """Every row, with the weight that the user gave it. A fit to `problem.data` is a fit to this too."""
         observations = self.observations
         vectors = observations.vectors[:, self.coordinates]
-        return self.problem.unweighted(vectors, observations.scales, observations.given_labels)
+        return self.problem.unweighted(vectors, observations.scales, self.residuals.labels)
+
+    @cached_property
+    def residuals(self) -> Residuals:
+        return Residuals(self.observations)
+
+    def has_clear_rank(self, matrix_of: Callable[[FloatArray], FloatArray], rank: int, rounding: float) -> bool:
+        """Of a matrix with a row for each equation, made from its unit vector. What some rows show holds for all."""
+        rows = unit_rows(self.problem.balanced)
+        step = len(rows) // (_ROWS_A_RANK * rank)
+        if step > 1 and has_clear_rank(matrix_of(rows[::step]), rank, rounding):
+            return True
+        return has_clear_rank(matrix_of(rows), rank, rounding)
 
     @property
     def entries(self) -> int:

@@ -11,7 +11,9 @@ from verify.exact.field import Field, Residues, fields
 from verify.maths.identify.algebraic import System
 from verify.maths.measurement.matrices import MeasurementMatrix
 from verify.maths.recover.equations import Equations
-from verify.numeric.clear_rank import has_clear_rank, unit_rows
+from verify.numeric.arrays import FloatArray
+from verify.numeric.clear_rank import unit_rows
+from verify.numeric.terms import power
 from verify.results import Document
 
 # A prime is unlucky about once in two million times, unless the data were made to suit it.
@@ -94,8 +96,8 @@ def _is_clear_of_rounding(equations: Equations, count: int, generator: np.random
     if not equations.rounding:
         return True
     probes = unit_rows(generator.normal(size=(count + _SPARE_PROBES, equations.dim)))
-    inner = unit_rows(equations.problem.balanced) @ probes.T
-    powers = inner.copy()
-    for _ in range(equations.order - 1):
-        powers *= inner
-    return has_clear_rank(unit_rows(powers), count, equations.rounding)
+
+    def matrix_of(rows: FloatArray) -> FloatArray:
+        return unit_rows(power(rows @ probes.T, equations.order))
+
+    return equations.has_clear_rank(matrix_of, count, equations.rounding)

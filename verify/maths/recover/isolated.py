@@ -15,7 +15,8 @@ from verify.maths.recover.independence import PRIMES, independent_rows
 from verify.maths.recover.question import proved
 from verify.maths.tensors.dimensions import rank_dimension
 from verify.maths.tensors.symmetric import Network
-from verify.numeric.clear_rank import has_clear_rank, unit_rows
+from verify.numeric.arrays import FloatArray
+from verify.numeric.clear_rank import unit_rows
 from verify.results import Cause, Finding, Verdict
 
 # The work that the claim gets when it is not required.
@@ -33,8 +34,10 @@ def decide_isolated(equations: Equations, network: Network, tolerance: fmpq, *, 
     if equations.dim < network.dim:
         return _unseen_direction(equations)
     rank = rank_dimension(network.dim, network.order, width)
-    if equations.count < rank:
-        scope = f"The rows give {equations.count:,} equations, and a tensor of rank {width} has {rank:,} parameters."
+    if equations.directions < rank:
+        scope = (
+            f"The rows give {equations.directions:,} equations, and a tensor of rank {width} has {rank:,} parameters."
+        )
         return Finding(Verdict.UNDECIDED, scope, cause=Cause.TOO_FEW_ROWS)
 
     work = rank**2 * width * network.dim
@@ -49,10 +52,16 @@ def decide_isolated(equations: Equations, network: Network, tolerance: fmpq, *, 
         if not _is_clear_of_rounding(equations, network, rank, tolerance):
             scope = f"The Jacobian has the rank {rank:,} as written, but a lower one within the rounding."
             return Finding(Verdict.UNDECIDED, scope, cause=Cause.ROUNDING)
-        scope = f"The Jacobian has the full rank {rank:,}. This says nothing of distant networks."
-        return proved(scope, {"route": "jacobian", "prime": field.prime, "rows": rows})
+        return proved(
+            _scope(width, rank, is_exact=not tolerance), {"route": "jacobian", "prime": field.prime, "rows": rows}
+        )
     scope = f"The Jacobian was not found to have the rank {rank:,}, so the rows or the terms are special."
     return Finding(Verdict.UNDECIDED, scope, cause=Cause.OUT_OF_REACH, route="jacobian")
+
+
+def _scope(width: int, rank: int, *, is_exact: bool) -> str:
+    scope = f"At width {width} the Jacobian has the full rank {rank:,}. This says nothing of wider or distant networks"
+    return f"{scope}." if is_exact else f"{scope}, or of those that only come within the tolerance."
 
 
 def _unseen_direction(equations: Equations) -> Finding:
@@ -81,8 +90,10 @@ def _is_clear_of_rounding(equations: Equations, network: Network, rank: int, tol
         rounding = max(rounding, min(float(tolerance), _MOST_UNCERTAINTY), _LEAST_UNCERTAINTY)
     if not rounding:
         return True
-    rows = unit_rows(equations.problem.balanced)
     directions = np.array([equations.problem.balanced_direction(term.vector) for term in network.terms])
-    slopes = unit_rows((directions @ rows.T) ** (network.order - 1)).T
-    jacobian = (slopes[:, :, None] * rows[:, None, :]).reshape(len(rows), -1)
-    return has_clear_rank(jacobian, rank, rounding)
+
+    def jacobian(rows: FloatArray) -> FloatArray:
+        slopes = unit_rows((directions @ rows.T) ** (network.order - 1)).T
+        return (slopes[:, :, None] * rows[:, None, :]).reshape(len(rows), -1)
+
+    return equations.has_clear_rank(jacobian, rank, rounding)

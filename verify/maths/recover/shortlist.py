@@ -2,8 +2,10 @@
 
 import math
 
+import numpy as np
+
 from verify.maths.recover.equations import Equations
-from verify.numeric.descent import Fit
+from verify.numeric.descent import Fit, Linearisation
 from verify.numeric.search import CLOSE, NEAR_ZERO
 
 # A narrower fit within the rounding is preferred to the best, unless its error is this many times as large.
@@ -85,11 +87,14 @@ class Shortlist:
         """Whether the residual is as small as rounding the labels to their last digit would make it."""
         if fit.error < NEAR_ZERO:
             return True
-        return fit.error < _MOST_ROUNDING_ERROR and self._every_erroris_rounding(fit)
-
-    def _every_erroris_rounding(self, fit: Fit) -> bool:
         if fit not in self._within_rounding:
-            observations = self._equations.observations
-            error = observations.largest_error(self._equations.network_of(fit))
-            self._within_rounding[fit] = error <= observations.rounding_error
+            self._within_rounding[fit] = fit.error < _MOST_ROUNDING_ERROR and self._every_error_is_rounding(fit)
         return self._within_rounding[fit]
+
+    def _every_error_is_rounding(self, fit: Fit) -> bool:
+        equations = self._equations
+        allowed = equations.observations.rounding_error / equations.observations.largest_label
+        in_floats = Linearisation(equations.plain, fit.vectors, fit.signs).residual
+        if np.abs(in_floats).max() > 2 * float(allowed) * np.abs(equations.plain.y).max() + NEAR_ZERO:
+            return False
+        return bool(equations.residuals.of(equations.network_of(fit)).largest <= allowed)
