@@ -147,6 +147,12 @@ def compare_with_scipy(sizes: Sizes, seeds: range) -> None:
         print(f"    SciPy, {name}: {theirs.described(len(seeds))}, {theirs.median_seconds / ours.median_seconds:.2f}x")
 
 
+def on_random_labels(dim: int, samples: int, seed: int) -> Callable[[], str]:
+    generator = np.random.default_rng(seed)
+    rows = np.c_[generator.integers(-9, 10, (samples, dim)), generator.integers(-1000, 1001, samples)]
+    return lambda: str(verify.recover(rows, order=3).verdict)
+
+
 def least_networks(seeds: range) -> None:
     for dim, order, rank in WIDE_TEACHERS:
         entries = math.comb(dim + order - 1, order)
@@ -167,4 +173,7 @@ def main() -> None:
         time_whole_call(Sizes(dim, order, rank, samples=int(1.5 * rank * dim)), seeds)
     time_whole_call(Sizes(dim=50, order=3, rank=10, samples=1500), seeds[:3])
     time_whole_call(Sizes(dim=100, order=3, rank=20, samples=6000), seeds[:1])
+    time_whole_call(Sizes(dim=10, order=4, rank=25, samples=1200), seeds[:3])
+    timing = in_python(on_random_labels, 20, 300, first, seconds=MOST_SECONDS)
+    print(f"random labels at (d, order; N) = (20, 3, 300): {timing.answer} in {timing.seconds:.1f} s")
     print("goals: 19/20 in under 0.3 s at 2rd; 17/20 at 1.5rd; (50, 3, 10) in 10 s and 2 GB; 2x the same search")

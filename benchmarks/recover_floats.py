@@ -1,4 +1,4 @@
-"""Recovery from doubles: fresh Gaussian weights, vectors and inputs. Only with noise is verify told the width.
+"""Recovery from doubles: fresh Gaussian weights, vectors and inputs. verify is told the width only for `NOISY`.
 
 A success is the teacher's tensor to 10⁻⁶, and verify's must be `proved` too. verify is timed for the whole call, which
 reads the table and proves its claims. SciPy's least_squares has an analytic Jacobian and well scaled rows, is told
@@ -23,6 +23,10 @@ from verify.numeric.terms import random_terms
 
 LARGE = [Sizes(50, 3, 8, 1200), Sizes(50, 4, 8, 1600)]
 SCARCE = [Sizes(10, 3, 3, 36), Sizes(20, 3, 5, 120), Sizes(20, 4, 4, 96)]
+# More terms than variables, on rows that determine the tensor.
+WIDE = [Sizes(5, 4, 10, 300), Sizes(8, 3, 12, 400), Sizes(15, 3, 30, 3000)]
+TALL = [Sizes(100, 3, 10, 20_000), Sizes(200, 3, 5, 6000), Sizes(100, 2, 10, 3000), Sizes(5, 4, 3, 500_000)]
+TALL_AND_NOISY = [(Sizes(40, 3, 5, 20_000), 0.01), (Sizes(8, 4, 3, 50_000), 0.05)]
 NOISY = Sizes(10, 3, 3, 300)
 NOISE = 0.1
 TENSOR_ERROR = 1e-6
@@ -79,6 +83,16 @@ def whole_call(case: Instance) -> bool:
     return verdict == "proved" and network.is_tensor_of(case.teacher)
 
 
+def narrowest_call(case: Instance) -> bool:
+    verdict, network = recovered(case)
+    return verdict == "proved" and len(network.weights) <= len(case.teacher.weights)
+
+
+def finds_the_width(case: Instance) -> bool:
+    _, network = recovered(case)
+    return len(network.weights) == len(case.teacher.weights)
+
+
 class Scaled:
     """The rows and labels as both searches see them."""
 
@@ -121,12 +135,12 @@ def patient_scipy_restarts(case: Instance) -> bool:
     return scipy_restarts(case, LARGE_PEER_SECONDS)
 
 
-def trials(solve: Callable[[Instance], bool], sizes: Sizes, seeds: range) -> Callable[[], Score]:
+def trials(solve: Callable[[Instance], bool], sizes: Sizes, seeds: range, noise: float = 0) -> Callable[[], Score]:
     def run() -> Score:
         times = []
         successes = 0
         for seed in seeds:
-            case = instance(sizes, seed)
+            case = instance(sizes, seed, noise)
             start = time.perf_counter()
             if solve(case):
                 successes += 1
@@ -134,6 +148,12 @@ def trials(solve: Callable[[Instance], bool], sizes: Sizes, seeds: range) -> Cal
         return Score(successes, statistics.median(times))
 
     return run
+
+
+def time_width(sizes: Sizes, seeds: range, noise: float = 0) -> None:
+    solve = finds_the_width if noise else narrowest_call
+    score = in_python(trials, solve, sizes, seeds, noise, seconds=MOST_SECONDS).answer
+    print(f"(d, order, r; N) = {tuple(sizes)}, {noise:.0%} noise, r terms: {score.described(len(seeds))}", flush=True)
 
 
 def time_verify(sizes: Sizes, seeds: range) -> tuple[Score, Score]:
@@ -187,4 +207,10 @@ def main() -> None:
     for sizes in SCARCE:
         compare_on_scarce(sizes, seeds)
     compare_on_noisy(NOISY, seeds)
+    for sizes in WIDE:
+        time_width(sizes, seeds[:5])
+    for sizes in TALL:
+        time_width(sizes, seeds[:1])
+    for sizes, noise in TALL_AND_NOISY:
+        time_width(sizes, seeds[:1], noise)
     print("goals: d = 50 in under 1 s; 18/20 at 1.2rd, and 2x SciPy's restarts; 19/20 with noise")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from verify.numeric.arrays import FloatArray
-from verify.numeric.descent import TINY, Data, Fit
+from verify.numeric.descent import TINY, Data, Fit, descend
 
 # As shares of the error: the size of a spare term as it joins, and the size below which a term has died out.
 _SPARE_SIZE = 0.3
@@ -24,6 +24,14 @@ def random_terms(data: Data, count: int, size: float, generator: np.random.Gener
     vectors *= size ** (1 / data.order) / np.linalg.norm(vectors, axis=1, keepdims=True)
     first_sign = generator.choice([1, -1])
     return Fit(vectors, np.resize([1.0, -1.0], count) * first_sign)
+
+
+def along(data: Data, directions: FloatArray) -> Fit:
+    """The local minimum nearest to terms in these directions."""
+    vectors = directions / np.linalg.norm(directions, axis=1, keepdims=True)
+    weights = np.linalg.lstsq((data.x @ vectors.T) ** data.order, data.y)[0]
+    lengths = np.abs(weights) ** (1 / data.order)
+    return descend(data, Fit(vectors * lengths[:, None], np.where(weights < 0, -1.0, 1.0)))
 
 
 def sizes(data: Data, fit: Fit) -> FloatArray:

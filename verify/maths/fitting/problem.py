@@ -13,8 +13,9 @@ from verify.clock import checkpoint
 from verify.exact.arrays import ExactArray, exact_product, to_integers
 from verify.exact.rationals import rational
 from verify.numeric.arrays import FloatArray
-from verify.numeric.descent import Data, Fit, descend, root_mean_square
+from verify.numeric.descent import Data, Fit, root_mean_square
 from verify.numeric.scaling import balancing_shifts, whiten
+from verify.numeric.terms import along
 
 # A float vector is read to this many bits of its largest entry.
 _MANTISSA = 60
@@ -105,10 +106,7 @@ class Problem:
     def fit_along(self, directions: FloatArray) -> Fit:
         """The local minimum nearest to terms in these directions, which are for the exact rows."""
         vectors = np.linalg.solve(self.whitening.transform, np.ldexp(directions, self._shifts.columns).T).T
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-        weights = np.linalg.lstsq((self.data.x @ vectors.T) ** self.order, self.data.y)[0]
-        sizes = np.abs(weights) ** (1 / self.order)
-        return descend(self.data, Fit(vectors * sizes[:, None], np.where(weights < 0, -1.0, 1.0)))
+        return along(self.data, vectors)
 
     def exact_vectors(self, vectors: FloatArray, exponent: int = 0) -> Dyadic:
         """Vectors for `data`, times 2^exponent, as vectors for the exact rows."""

@@ -19,7 +19,7 @@ from verify.maths.recover.direct import by_linear_algebra, rank_one_fits
 from verify.maths.recover.progress import Progress
 from verify.maths.recover.routes import Route, first_finding
 from verify.maths.tensors.symmetric import Network
-from verify.numeric import search
+from verify.numeric import determined, search
 from verify.numeric.descent import Fit, descend
 from verify.results import OUT_OF_TIME, Finding
 
@@ -93,7 +93,7 @@ def _anneal(solver: Solver) -> Finding | None:
     rounds_done = 0
     minima: list[Fit] = []
     while rounds_left > 0:
-        for fit in search.candidates(solver.equations.problem.data, solver.widest_telling, solver.generator):
+        for fit in _one_round(solver, is_first=rounds_done == 0):
             minima.append(fit)
             finding = solver.consider(_variations(solver, fit))
             if finding is not None:
@@ -109,6 +109,19 @@ def _anneal(solver: Solver) -> Finding | None:
         if solver.shortlist.explains_labels or solver.approximator.accepted is not None or is_noisy:
             rounds_left = min(rounds_left, _ROUNDS_AFTER_CLOSE_FIT)
     return None
+
+
+def _one_round(solver: Solver, *, is_first: bool) -> Iterator[Fit]:
+    """Long decimals get no exact linear solve. One in floats comes before any fit with more terms than variables."""
+    data = solver.equations.problem.data
+    decomposed: Iterator[Fit] = iter(())
+    if is_first and solver.observations.has_long_decimals:
+        decomposed = determined.decompositions(data, solver.widest_telling, np.random.default_rng(solver.seed))
+    for fit in search.candidates(data, solver.widest_telling, solver.generator):
+        if fit.width > data.dim:
+            yield from decomposed
+        yield fit
+    yield from decomposed
 
 
 def _between_rounds(solver: Solver, rounds_done: int, *, is_last: bool) -> Finding | None:
