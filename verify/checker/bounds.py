@@ -58,15 +58,28 @@ def read_direction(value: Json, dim: int) -> Vector:
     return listing(value, lambda entry: count(entry, -limits.PRIME, limits.PRIME), dim)
 
 
+def remainder(dividend: fmpq_poly, divisor: fmpq_poly) -> fmpq_poly:
+    """A term at a time, since FLINT's products of polynomials can be wrong."""
+    while (shift := dividend.degree() - divisor.degree()) >= 0:
+        dividend -= divisor.left_shift(shift) * (dividend.leading_coefficient() / divisor.leading_coefficient())
+    return dividend
+
+
+def sturm_chain(polynomial: fmpq_poly) -> list[fmpq_poly]:
+    """Of one that is not zero. The last link is its greatest common divisor with its derivative."""
+    require(polynomial.degree() <= limits.ROOTS_DEGREE, "the polynomial is too large to check")
+    chain = [polynomial]
+    following = polynomial.derivative()
+    while following != 0:
+        chain.append(following / abs(following.leading_coefficient()))
+        following = -remainder(chain[-2], chain[-1])
+    return chain
+
+
 def distinct_real_roots(polynomial: fmpq_poly) -> int:
     """By Sturm's theorem: the changes of sign along the chain at −∞, less those at +∞."""
-    require(polynomial.degree() <= limits.ROOTS_DEGREE, "the polynomial is too large to check")
-    chain = []
-    following = polynomial.derivative()
-    while polynomial != 0:
-        chain.append(polynomial)
-        polynomial, following = following, -(polynomial % following) if following != 0 else following
-    at_right = [link[link.degree()] > 0 for link in chain]
+    chain = sturm_chain(polynomial)
+    at_right = [link.leading_coefficient() > 0 for link in chain]
     at_left = [is_positive == (link.degree() % 2 == 0) for is_positive, link in zip(at_right, chain)]
     return sum(a != b for a, b in pairwise(at_left)) - sum(a != b for a, b in pairwise(at_right))
 
@@ -132,7 +145,7 @@ def by_real_roots(form: Form, evidence: Json) -> int:
     factors = form.order - polynomial.degree()  # the root at infinity
     while polynomial.degree() > 0:
         factors += distinct_real_roots(polynomial)
-        polynomial = polynomial.gcd(polynomial.derivative())
+        polynomial = sturm_chain(polynomial)[-1]
     return factors
 
 

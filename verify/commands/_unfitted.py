@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 
 from verify import exact
@@ -12,8 +13,6 @@ from verify.values import scientific
 
 # An error below one part in this many of the largest label may come from computing the labels in floats.
 _FLOAT_PRECISION = 10**11
-# A fit that leaves this share of the labels as noise has found next to nothing in them.
-_ALL_NOISE = 0.85
 # The tolerance to suggest is this much above the largest error, since another run may round the last digits otherwise.
 _MARGIN = Fraction(101, 100)
 
@@ -48,6 +47,18 @@ def why_no_fit(solver: recover.Solver, *, out_of_time: bool) -> Finding:
     return Finding(Verdict.UNDECIDED, scope, cause=cause)
 
 
+def after_searches(why: Finding, searches: recover.Searches) -> Finding:
+    """Why no fit was found, and then why the searches from fresh starts stopped."""
+    if searches.stop is recover.Stop.POINTLESS:
+        return why
+    made = f"The search was made {searches.count + 1} times" if searches.count else "The search was made once"
+    if searches.stop is recover.Stop.TIME:
+        return replace(why, scope=f"{why.scope} {made}, and then time ran out.", cause=Cause.TIMEOUT)
+    if searches.stop is recover.Stop.SAME_FIT:
+        return replace(why, scope=f"{why.scope} {made}, and stopped when it met its best fit again.")
+    return replace(why, scope=f"{why.scope} {made}. Use --require minimal to go on until the time limit.")
+
+
 def _why_no_network(observations: recover.Observations, out_of_time: bool) -> tuple[Cause, str]:
     if out_of_time:
         return Cause.TIMEOUT, "Time ran out before any network was found."
@@ -72,13 +83,13 @@ def _why_approximate(solver: recover.Solver, near: recover.Approximation) -> tup
     residual = float(min(_relative_residual(observations, near), Fraction(1)))
     if solver.labels_are_met_exactly:
         return Cause.OUT_OF_REACH, "The labels look exact and the terms irrational, but no such network was proved."
-    if solver.shortlist.explains_labels and residual < _ALL_NOISE / 10:
+    if solver.shortlist.explains_labels and residual < recover.ALL_NOISE / 10:
         if not _is_rounding(observations, near) and not observations.has_decimal_labels:
             reason = "Either the labels are noisy, or they are exact and further terms were not found."
             return Cause.NO_FIT, reason + _tolerance_advice(solver, near)
         reason = "The labels look rounded or noisy."
         return Cause.ROUNDING, reason + _tolerance_advice(solver, near)
-    if observations.noise or recover.noise_level(solver.equations, near.width, residual) < _ALL_NOISE:
+    if observations.noise or recover.noise_level(solver.equations, near.width, residual) < recover.ALL_NOISE:
         reason = f"Least squares leaves {residual:.1%} of the labels: noise, or terms that were not found."
         return Cause.NO_FIT, reason + _tolerance_advice(solver, near)
     return Cause.NO_FIT, (

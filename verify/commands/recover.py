@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 from verify import exact, inputs, limits
 from verify.commands._networks import NETWORK
-from verify.commands._unfitted import approximate_values, why_no_fit
+from verify.commands._unfitted import after_searches, approximate_values, why_no_fit
 from verify.commands.registry import Command
 from verify.commands.registry.options import OPTIONS, OUTPUTS, Option, one_of
 from verify.commands.registry.requests import DesignOptions
 from verify.errors import InputError
 from verify.maths import recover
-from verify.results import Cause, Claim, Document, Finding, Result, Role, Verdict
+from verify.results import Cause, Document, Finding, Result, Role, Verdict
 from verify.values import Values, scientific, to_decimal
 
 if TYPE_CHECKING:
@@ -32,7 +32,6 @@ CLAIMS_WITHIN_TOLERANCE = CLAIMS | {
     "minimal": "No tensor of a lower rank fits within the tolerance.",
     "unique": "No other tensor of at most this rank fits within the tolerance.",
 }
-_NOT_CHECKED = "Not checked, because no network was proved to fit."
 REQUIRED_WITH = {
     "fits": ["fits"],
     "minimal": ["fits", "minimal"],
@@ -86,13 +85,27 @@ def _refuse_needless_width(width: int, observations: recover.Observations) -> No
         raise InputError(f"--width is {width:,}, but {sizes} no fit needs a width above {enough:,}")
 
 
-def _as_claim(name: str, says: str, finding: Finding, required: list[str]) -> Claim:
+def _with_advice(name: str, finding: Finding, required: list[str]) -> Finding:
     # A finding that names its route has been searched to the end.
-    may_search_on = name != "fits" and finding.route is None and finding.scope != _NOT_CHECKED
-    if finding.cause is Cause.OUT_OF_REACH and may_search_on:
-        advice = "More rows may help." if name in required else f"Use --require {name} to search for longer."
-        finding = replace(finding, scope=f"{finding.scope} {advice}")
-    return finding.as_claim(name, says, Role.RESULT if name in required else Role.EXTRA)
+    if finding.cause is not Cause.OUT_OF_REACH or finding.route is not None:
+        return finding
+    advice = "More rows may help." if name in required else f"Use --require {name} to search for longer."
+    return replace(finding, scope=f"{finding.scope} {advice}")
+
+
+def _search(solver: recover.Solver, *, required: bool) -> tuple[recover.Solver, Finding]:
+    """The finding on `fits`, with the solver that holds the network to show."""
+    fits = recover.first_search(solver)
+    if fits is None:
+        # This takes some work, for which the further searches may leave no time.
+        why = why_no_fit(solver, out_of_time=False)
+        searches = recover.search_again(solver, required=required)
+        if searches.found is None:
+            return solver, after_searches(why, searches)
+        solver, fits = searches.found
+    if fits.verdict is not Verdict.PROVED:
+        return solver, why_no_fit(solver, out_of_time=True)
+    return recover.narrow_further(solver, fits, required=required)
 
 
 def _teacher_values(request: Request, observations: recover.Observations, network: Network | None) -> Document:
@@ -116,26 +129,26 @@ def run(request: Request) -> Result:
         _refuse_needless_width(request.width, observations)
     required = REQUIRED_WITH[request.require]
     solver = recover.Solver(observations, request.rank, request.seed, request.width)
-    fits = recover.solve_until_minimal(solver) if "minimal" in required else solver.solve()
-    if fits is None or fits.verdict is not Verdict.PROVED:
-        fits = why_no_fit(solver, out_of_time=fits is not None)
+    solver, fits = _search(solver, required="minimal" in required)
     network = solver.exact
     if network is None and solver.approximate is not None:
         network = solver.approximate.network
         fits = replace(fits, values=approximate_values(observations, solver.approximate))
 
     if fits.verdict is Verdict.PROVED and network is not None:
-        optimality = recover.decide_optimality(solver, network, required)
+        decided = recover.decide_optimality(solver, network, required)
+        optimality = {name: _with_advice(name, finding, required) for name, finding in decided.items()}
         certify = partial(recover.recovery_certificate, solver, network, optimality)
     else:
-        skipped = Finding(Verdict.UNDECIDED, _NOT_CHECKED, cause=fits.cause)
+        skipped = Finding(Verdict.UNDECIDED, "Not checked, because no network was proved to fit.", cause=fits.cause)
         optimality = {name: skipped for name in CLAIMS if name != "fits"}
         certify = None
     says = CLAIMS_WITHIN_TOLERANCE if solver.exact is None and observations.tolerance_in_use else CLAIMS
     findings = {"fits": fits} | optimality
+    roles = {name: Role.RESULT if name in required else Role.EXTRA for name in findings}
     result = Result(
         id="recover",
-        claims=tuple(_as_claim(name, says[name], finding, required) for name, finding in findings.items()),
+        claims=tuple(finding.as_claim(name, says[name], roles[name]) for name, finding in findings.items()),
         instance=Values(observations.design.instance | {"order": request.order}),
         values=Values(fits.values | _teacher_values(request, observations, network)),
         certify=certify,

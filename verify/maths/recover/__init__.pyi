@@ -4,7 +4,12 @@ from .data import rounded_up as rounded_up
 from .noisy import noise_level as noise_level
 from .optimality import decide_optimality as decide_optimality
 from .optimality import recovery_certificate as recovery_certificate
-from .persistence import solve_until_minimal as solve_until_minimal
+from .persistence import ALL_NOISE as ALL_NOISE
+from .persistence import Searches as Searches
+from .persistence import Stop as Stop
+from .persistence import first_search as first_search
+from .persistence import narrow_further as narrow_further
+from .persistence import search_again as search_again
 from .solver import Solver as Solver
 from .teachers import exactly_labelled as exactly_labelled
 from .teachers import gaussian_teacher as gaussian_teacher

@@ -5,6 +5,7 @@ if Σ g_k·m_(k+j) = 0 for every j. At degree r that leaves 2r − ℓ − 1 roo
 """
 
 import math
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -14,16 +15,57 @@ from verify.clock import checkpoint
 from verify.maths.recover.essential import Essential
 from verify.maths.recover.real import RealNetwork, on_roots
 from verify.maths.tensors.symmetric import Network
+from verify.numeric.arrays import FloatArray
 
 _STEPS_A_RESTART = 8
 # A chosen root is a fraction whose two parts are at most this large.
 _ROOT_HEIGHT = 64
 
 
-def _entries(tensor: Essential) -> list[fmpq]:
+@dataclass(frozen=True)
+class Sylvester:
+    """No sum of real powers has fewer terms than `least`. `found` has just so many."""
+
+    least: int
+    found: Network | RealNetwork | None = None
+
+
+def _entries(tensor: Essential, shear: int = 0) -> list[fmpq]:
+    """With (x − shear·y, y) in place of each vector (x, y)."""
+    checkpoint()
     order = tensor.order
-    terms = tensor.network.terms
-    return [sum((a * x ** (order - k) * y**k for a, (x, y) in terms), fmpq(0)) for k in range(order + 1)]
+    terms = [(weight, x - shear * y, y) for weight, (x, y) in tensor.network.terms]
+    return [sum((a * (x ** (order - k) * y**k) for a, x, y in terms), fmpq(0)) for k in range(order + 1)]
+
+
+def by_sylvester(tensor: Essential) -> Sylvester:
+    """The apolar form of least degree r gives the terms if its roots are real and distinct.
+
+    If they are not, it takes at least ℓ + 2 − r terms.
+    """
+    order = tensor.order
+    entries = _entries(tensor)
+    half = order // 2
+    rank = fmpq_mat([entries[row : row + half + 1] for row in range(order - half + 1)]).rank()
+    if 2 * rank == order + 2:
+        return Sylvester(rank)
+    # The form has at most r roots, so one of these shears leaves none of them at infinity.
+    for shear in range(rank + 1):
+        entries = _entries(tensor, shear)
+        apolar = _apolar(entries[: 2 * rank], [], rank)
+        if apolar is not None:
+            break
+    if apolar is None or len(_real_roots(apolar)) < rank:
+        return Sylvester(order + 2 - rank)
+    roots = [root for root, _ in apolar.roots()]
+    if len(roots) == rank:
+        return Sylvester(rank, tensor.along([[int(root.q + shear * root.p), int(root.p)] for root in roots]))
+    return Sylvester(rank, on_roots(tensor.on_lattice, apolar, entries, shear))
+
+
+def _real_roots(polynomial: fmpq_poly) -> list[float]:
+    """The distinct ones."""
+    return [float(root.real) for root, _ in polynomial.numer().complex_roots() if root.imag.is_zero()]
 
 
 def _apolar(entries: list[fmpq], chosen: list[fmpq], degree: int) -> fmpq_poly | None:
@@ -54,24 +96,29 @@ def with_order_many_terms(tensor: Essential) -> Network | None:
     return None
 
 
-def on_real_roots(tensor: Essential, most: int, restarts: int, generator: np.random.Generator) -> RealNetwork | None:
-    """Widths go downwards, since an apolar form with only real roots is rarer at each lower degree."""
+def on_real_roots(
+    tensor: Essential, widths: range, restarts: int, generator: np.random.Generator
+) -> RealNetwork | None:
+    """The widths fall, since an apolar form with only real roots is rarer at each lower degree."""
     entries = _entries(tensor)
     narrowest = None
-    for width in range(most, 0, -1):
-        apolar = _real_rooted(entries, width, restarts, generator)
+    angles = generator.uniform(0, math.pi, tensor.order)
+    for width in widths:
+        apolar = _real_rooted(entries, width, angles, restarts, generator)
         if apolar is None:
             break
         narrowest = apolar
-    return None if narrowest is None else on_roots(tensor.on_lattice, narrowest, entries)
+        angles = np.arctan(_real_roots(apolar))
+    return None if narrowest is None else on_roots(tensor.on_lattice, narrowest, entries, 0)
 
 
-def _real_rooted(entries: list[fmpq], width: int, restarts: int, generator: np.random.Generator) -> fmpq_poly | None:
+def _real_rooted(
+    entries: list[fmpq], width: int, angles: FloatArray, restarts: int, generator: np.random.Generator
+) -> fmpq_poly | None:
     """Move one chosen root at a time, and keep the move unless it leaves fewer real roots."""
     free = 2 * width - len(entries)
     if free < 1:
         return None
-    angles = generator.uniform(0, math.pi, free)
     most_real = 0
     for _ in range(restarts * _STEPS_A_RESTART):
         moved = generator.permutation(angles)[:free]
@@ -79,7 +126,7 @@ def _real_rooted(entries: list[fmpq], width: int, restarts: int, generator: np.r
         apolar = _apolar(entries, list(map(_slope, moved)), width)
         if apolar is None:
             continue
-        real = [float(root.real) for root, _ in apolar.numer().complex_roots() if root.imag.is_zero()]
+        real = _real_roots(apolar)
         if len(real) == width:
             return apolar
         if len(real) >= max(most_real, free):

@@ -13,6 +13,7 @@ from verify.exact.rationals import cleared
 from verify.maths.fitting.rounding import fits
 from verify.maths.measurement.matrices import exact_monomials
 from verify.maths.recover.equations import Equations
+from verify.maths.recover.short_sums import by_catalecticant
 from verify.maths.tensors.indices import exponents
 from verify.maths.tensors.polarization import diagonalise, into_powers
 from verify.maths.tensors.symmetric import Network, Tensor, network
@@ -67,6 +68,9 @@ class LinearFit:
 
 def by_linear_algebra(equations: Equations) -> LinearFit | None:
     """From a solution (c, λ) of Σ_α c_α·X_i^α = λ·Y_i with λ ≠ 0. None if there is none, or only an arbitrary one."""
+    short = by_catalecticant(equations)
+    if short is not None:
+        return LinearFit(short, is_tested=equations.count > equations.entries)
     labels, denominator = cleared(equations.labels)
     monomials = exact_monomials(equations.vectors, equations.order).astype(object)
     matrix = np.c_[monomials, np.array([-int(label) for label in labels], dtype=object)]

@@ -6,16 +6,18 @@ Widths are tried upwards from the bound that the flattenings give, so a tensor t
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
-from flint import fmpq_mat
 
 from verify import costs
 from verify.errors import OutOfTimeError
-from verify.exact.arrays import to_integers
+from verify.exact.arrays import compact, inner_powers, to_integers
+from verify.exact.rank import Stored, prove_rank
 from verify.maths.fitting.rounding import rational_network, short_direction
 from verify.maths.recover import binary
 from verify.maths.recover.essential import Essential, mapped
+from verify.maths.recover.form_bounds import Form
 from verify.maths.recover.monomials import as_monomial
 from verify.maths.recover.real import RealNetwork, by_conjugates, by_enclosure
 from verify.maths.tensors.dimensions import rank_dimension
@@ -46,6 +48,8 @@ _MANTISSA = 52
 _ON_A_CURVE = (5, 3, 7)
 _CUBES_ON_THE_CURVE = 13
 _CURVES = 2
+# Above this order no descent in floats was seen to decompose a general binary form.
+_BINARY_FLOAT_ORDER = 24
 
 
 @dataclass(frozen=True)
@@ -92,11 +96,37 @@ def _without_search(tensor: Essential) -> Iterator[Network | None]:
 
 
 def may_have_fewer_terms(network: Network) -> bool:
-    """Powers of independent vectors have a flattening of their own rank, and so have two powers."""
+    """Of a normalised network. If its powers of half the order are independent, a catalecticant has their rank."""
     width = len(network.terms)
     if network.order <= 2 or width <= 2 or entry_count(network.dim, network.order) > MOST_ENTRIES:
         return False
-    return bool(fmpq_mat([list(term.vector) for term in network.terms]).rank() < width)
+    half = network.order // 2
+    if width > entry_count(network.dim, half):
+        return True
+    vectors = compact(np.array([term.vector for term in network.terms], dtype=object))
+    return prove_rank(Stored(inner_powers(vectors, vectors, half))).value < width
+
+
+def expected_width(network: Network) -> int:
+    """Of nearly every tensor with the same middle catalecticant's rank, over the complex numbers."""
+    form = Form.of(network)
+    dim = form.catalecticant(1).rank()
+    half = network.order // 2
+    rank = form.catalecticant(half).rank()
+    if rank < entry_count(dim, half):
+        return int(rank)
+    entries = entry_count(dim, network.order)
+    return next(width for width in count(rank) if rank_dimension(dim, network.order, width) == entries)
+
+
+def search_work(widths: int) -> float:
+    """About the most that one search over so many widths costs: it makes two kinds of descent at each."""
+    return 2 * widths * _WORK_A_WIDTH * _effort()
+
+
+def _effort() -> float:
+    allowance = costs.allowance()
+    return max(allowance / _USUAL_ALLOWANCE, 1) if math.isfinite(allowance) else 1
 
 
 def _short_directions(directions: FloatArray) -> list[list[int]]:
@@ -116,9 +146,32 @@ class _Search:
         tensor = self._tensor
         if most < tensor.dim:
             return None
+        if tensor.dim == 2:
+            return self._binary(most)
+        # At a high order floats miss small singular values, so the exact rank may be the higher.
+        return self._in_floats(Form.of(tensor.network).catalecticant(tensor.order // 2).rank(), most)
+
+    def _binary(self, most: int) -> Network | RealNetwork | None:
+        tensor = self._tensor
+        sylvester = binary.by_sylvester(tensor)
+        if sylvester.least > most:
+            return None
+        is_general = self._only_isolated and self._fills_the_space(sylvester.least)
+        if isinstance(sylvester.found, Network) or (sylvester.found is not None and not is_general):
+            return sylvester.found
+        if self._only_isolated:
+            return None
+        found = self._in_floats(sylvester.least, most) if tensor.order <= _BINARY_FLOAT_ORDER else None
+        widths = range(most, sylvester.least - 1, -1)
+        return found or binary.on_real_roots(tensor, widths, len(self._restarts(most)), self._generator)
+
+    def _in_floats(self, least: int, most: int) -> Network | RealNetwork | None:
+        tensor = self._tensor
+        if least > most:
+            return None
         flattenings = apolarity.flattenings(tensor.form)
-        least = max(flattening.width for flattening in flattenings)
-        for width in range(max(least, tensor.dim), most + 1):
+        least = max(least, tensor.dim, *(flattening.width for flattening in flattenings))
+        for width in range(least, most + 1):
             has_free_vector = self._free_vectors(width) > 0
             if (has_free_vector and self._only_isolated) or self._fills_the_space(width - _EXTRA_WIDTHS - 1):
                 break
@@ -126,9 +179,7 @@ class _Search:
             found = self._in_a_family(width) if has_free_vector else self._among_few(width, tight)
             if found is not None:
                 return found
-        if tensor.dim != 2 or self._only_isolated:
-            return None
-        return binary.on_real_roots(tensor, most, len(self._restarts(most)), self._generator)
+        return None
 
     def _fills_the_space(self, width: int) -> bool:
         return width > 0 and rank_dimension(self._tensor.dim, self._tensor.order, width) == self._entries
@@ -141,10 +192,8 @@ class _Search:
         return min((width * dim - self._entries) // (dim - 1), width - 1)
 
     def _restarts(self, width: int) -> range:
-        allowance = costs.allowance()
-        effort = max(allowance / _USUAL_ALLOWANCE, 1) if math.isfinite(allowance) else 1
         affordable = _WORK_A_WIDTH / waring.descent_work(self._tensor.form, width)
-        return range(math.ceil(effort * min(_RESTARTS, affordable)))
+        return range(math.ceil(_effort() * min(_RESTARTS, affordable)))
 
     def _complex_solutions(self, width: int, tight: list[apolarity.Flattening]) -> Iterator[Numbers]:
         for flattening in tight:
@@ -163,8 +212,8 @@ class _Search:
         real = None
         seen = set()
         is_on_a_curve = (tensor.dim, tensor.order, width) == _ON_A_CURVE
-        for count, solution in enumerate(self._complex_solutions(width, tight), 1):
-            found = self._on_the_curve(solution) if is_on_a_curve and count <= _CURVES else None
+        for number, solution in enumerate(self._complex_solutions(width, tight), 1):
+            found = self._on_the_curve(solution) if is_on_a_curve and number <= _CURVES else None
             directions = waring.real_directions(solution)
             fingerprint = round(float(np.abs(directions).sum()), _FINGERPRINT_DIGITS)
             if found is None and len(directions) == width and fingerprint not in seen:
@@ -174,7 +223,7 @@ class _Search:
                     real = self._proved_real(directions, may_be_conjugate=True)
             if found is not None:
                 return found
-            if count == _SOLUTIONS:
+            if number == _SOLUTIONS:
                 return real or self._real(width)
         return real
 

@@ -56,9 +56,9 @@ def _system_of(solver: Solver, network: Network) -> Callable[[], System]:
     return system
 
 
-def decide_minimal(solver: Solver, network: Network) -> tuple[Finding, int | None]:
-    """As a required claim of an exact fit, with the lower bound that fell short, if one did."""
-    question = Question(solver, network, _system_of(solver, network), required=True)
+def decide_minimal(solver: Solver, network: Network, *, required: bool) -> tuple[Finding, int | None]:
+    """Of an exact fit, with the lower bound that fell short, if one did."""
+    question = Question(solver, network, _system_of(solver, network), required=required)
     return _decide(minimal.ROUTES, question, rival_rank=question.width - 1), question.least_rank
 
 
@@ -93,8 +93,6 @@ def _undecided(question: Question, rival_rank: int) -> Finding:
             f"The rows determine the tensor, so more of them would not help. Its real rank is at least "
             f"{question.least_rank} and at most {question.width}, and no bound in reach closes the gap."
         )
-        if not question.required and question.solver.can_narrow:
-            scope += " Use --require minimal to search for a narrower network until the time limit."
         return Finding(Verdict.UNDECIDED, scope, cause=Cause.OUT_OF_REACH, route="lower_bound")
     equations = question.solver.equations
     may_determine_any_tensor = equations.count >= entry_count(equations.dim, equations.order)

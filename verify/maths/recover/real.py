@@ -60,19 +60,32 @@ class _Conjugates:
     vector: list[Coefficients]
 
     def gives_labels(self, problem: Problem) -> bool:
-        """A sum over the roots is the trace at the companion matrix."""
+        """A sum over the roots is the trace at the companion matrix. FLINT's products of polynomials can be wrong."""
         size = len(self.lower)
+        # Row k of the companion matrix is θ·θ^k.
         shifts = [[int(column == row + 1) for column in range(size)] for row in range(size - 1)]
         companion = fmpq_mat([*shifts, [-coefficient for coefficient in self.lower]])
-        powers = (companion**power for power in range(size))
-        traces = [sum(power[k, k] for k in range(size)) for power in powers]
-        monic = fmpq_poly([*self.lower, 1])
-        weight, *vector = map(fmpq_poly, (self.weight, *self.vector))
+
+        def times(polynomial: Coefficients) -> fmpq_mat:
+            rows = [fmpq_mat([polynomial])]
+            for _ in range(size - 1):
+                rows.append(rows[-1] * companion)
+            return fmpq_mat([row.entries() for row in rows])
+
+        weight = times(self.weight)
+        weighted_traces = []
+        for _ in range(size):
+            weighted_traces.append([sum(weight[k, k] for k in range(size))])
+            weight *= companion
+        summing = fmpq_mat(weighted_traces)
+        vector = list(map(times, self.vector))
         for row, label in zip(problem.vectors.tolist(), problem.labels):
             checkpoint()
-            inner = sum((polynomial * entry for polynomial, entry in zip(vector, row)), fmpq_poly())
-            output = weight * (inner**problem.order % monic) % monic
-            if sum(coefficient * trace for coefficient, trace in zip(output.coeffs(), traces)) != label:
+            inner = sum((matrix * entry for matrix, entry in zip(vector, row)), fmpq_mat(size, size))
+            output = summing
+            for _ in range(problem.order):
+                output = inner * output
+            if output[0, 0] != label:
                 return False
         return True
 
@@ -88,13 +101,16 @@ def by_conjugates(problem: Problem, fit: Fit) -> RealNetwork | None:
     return None
 
 
-def on_roots(problem: Problem, apolar: fmpq_poly, entries: list[fmpq]) -> RealNetwork | None:
-    """A binary form with these entries as powers of the (1, θ), over the distinct real roots of a monic polynomial."""
+def on_roots(problem: Problem, apolar: fmpq_poly, entries: list[fmpq], shear: int) -> RealNetwork | None:
+    """A binary form as powers of the (1 + shear·θ, θ), over the distinct real roots of a monic polynomial.
+
+    `entries` are those of the same sum with the vectors (1, θ).
+    """
     size = apolar.degree()
     # The residues of numerator/apolar are the weights: its series at infinity has the entries as coefficients.
     numerator = fmpq_poly([sum(apolar[k + j + 1] * entries[j] for j in range(size - k)) for k in range(size)])
     _, inverse, _ = apolar.derivative().xgcd(apolar)
-    polynomials = (apolar, numerator * inverse % apolar, fmpq_poly([1]), fmpq_poly([0, 1]))
+    polynomials = (apolar, numerator * inverse % apolar, fmpq_poly([1, shear]), fmpq_poly([0, 1]))
     lower, weight, *vector = ([polynomial[k] for k in range(size)] for polynomial in polynomials)
     conjugates = _Conjugates(lower, weight, vector)
     if not conjugates.gives_labels(problem):

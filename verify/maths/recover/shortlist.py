@@ -53,7 +53,14 @@ class Shortlist:
     @property
     def explains_labels(self) -> bool:
         """Whether the best fit is so close that searching on is unlikely to change it."""
-        best = self.best
+        return self._explains_labels(self.best)
+
+    @property
+    def telling_fit_explains_labels(self) -> bool:
+        """A wider fit explains any labels, and so says nothing of whether a narrow one was missed."""
+        return self._explains_labels(self.best_telling)
+
+    def _explains_labels(self, best: Fit | None) -> bool:
         if best is None:
             return False
         has_ample_rows = self._equations.spare(best.width) > best.unknowns / 2
@@ -85,9 +92,9 @@ class Shortlist:
         """Whether the residual is as small as rounding the labels to their last digit would make it."""
         if fit.error < NEAR_ZERO:
             return True
-        return fit.error < _MOST_ROUNDING_ERROR and self._every_erroris_rounding(fit)
+        return fit.error < _MOST_ROUNDING_ERROR and self._every_error_is_rounding(fit)
 
-    def _every_erroris_rounding(self, fit: Fit) -> bool:
+    def _every_error_is_rounding(self, fit: Fit) -> bool:
         if fit not in self._within_rounding:
             observations = self._equations.observations
             error = observations.largest_error(self._equations.network_of(fit))
