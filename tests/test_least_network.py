@@ -127,7 +127,7 @@ def certificates():
         ("enclosure", "evidence real radius", "0", "not shown to hold"),
         ("enclosure", "evidence isolated", {"route": "trivial"}, "not about the real network"),
         ("conjugates", "claim real_width", 2, ""),
-        ("conjugates", "evidence real weight", ["1", "0", "0"], "another tensor"),
+        ("conjugates", "evidence real sums", ["1", "0", "0"], "another tensor"),
         ("conjugates", "evidence real separators", ["3", "2", "1", "0"], "do not rise"),
         ("conjugates", "evidence real polynomial", ["0", "1", "0"], "not shown to be real"),
     ],
@@ -148,7 +148,7 @@ def test_complex_conjugates_do_not_pass_for_real_terms():
     """x³ − 3xy² is the sum of (x + θy)³/2 over θ² + 1 = 0, and its real rank is 3."""
     forged = copy.deepcopy(recovered(table(lambda x, y: x**3 - 3 * x * y**2, 2, 8), 3).certificate)
     forged["claim"] |= {"real_width": 2, "minimal": "undecided", "isolated": "undecided"}
-    conjugates = {"polynomial": ["1", "0"], "weight": ["1/2", "0"], "vector": [["1", "0"], ["0", "1"]]}
+    conjugates = {"polynomial": ["1", "0"], "sums": ["1", "0"], "vector": [["1", "0"], ["0", "1"]]}
     real = {"route": "conjugates", "separators": ["-2", "0", "2"]} | conjugates
     forged["evidence"] |= {"real": real, "minimal": None, "isolated": None}
     (found,) = verify.check(forged)[0].problems

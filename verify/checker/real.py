@@ -36,11 +36,12 @@ def on_lattice(network: Network, order: int) -> tuple[list[list[int]], list[fmpq
 
 
 def require_conjugates(evidence: Json, points: list[list[int]], values: list[fmpq], order: int, width: int) -> None:
-    """Σ weight(θ)·⟨vector(θ), x⟩^ℓ has these values, where θ runs over the roots of a monic polynomial, all real.
+    """Σ c_θ·⟨vector(θ), x⟩^ℓ has these values, where θ runs over the roots of a monic polynomial, all real.
 
-    A polynomial is its coefficients of 1, θ, …, θ^(width − 1). The sum is the trace at the companion matrix.
+    A polynomial is its coefficients of 1, θ, …, θ^(width − 1). `sums` are Σ c_θ·θ^k for the same powers: as the roots
+    are distinct, just one list of real weights c_θ has them.
     """
-    lower, weight, vector, separators = record(evidence, "polynomial", "weight", "vector", "separators")
+    lower, sums, vector, separators = record(evidence, "polynomial", "sums", "vector", "separators")
     require(max(len(points), width) <= limits.CONJUGATE_EQUATIONS, "the conjugates are too many to check")
     lower = listing(lower, rational, width)
     separators = listing(separators, rational, width + 1)
@@ -56,8 +57,12 @@ def require_conjugates(evidence: Json, points: list[list[int]], values: list[fmp
     def at_companion(polynomial: Json) -> fmpq_mat:
         return sum((power * c for power, c in zip(powers, listing(polynomial, rational, width))), zero)
 
-    weight = at_companion(weight)
+    # Row 0 of a polynomial at the companion matrix is its remainder, whose weighted sum follows from `sums`.
+    sums = fmpq_mat(width, 1, listing(sums, rational, width))
     vector = listing(vector, at_companion, len(points[0]))
     for point, value in zip(points, values):
-        output = weight * sum((matrix * entry for matrix, entry in zip(vector, point)), zero) ** order
-        require(sum(output[k, k] for k in range(width)) == value, "the conjugates are another tensor")
+        inner = sum((matrix * entry for matrix, entry in zip(vector, point)), zero)
+        outputs = sums
+        for _ in range(order):
+            outputs = inner * outputs
+        require(outputs[0, 0] == value, "the conjugates are another tensor")

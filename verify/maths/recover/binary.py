@@ -30,12 +30,13 @@ class Sylvester:
     found: Network | RealNetwork | None = None
 
 
-def _entries(tensor: Essential, shear: int = 0) -> list[fmpq]:
-    """With (x − shear·y, y) in place of each vector (x, y)."""
-    checkpoint()
-    order = tensor.order
-    terms = [(weight, x - shear * y, y) for weight, (x, y) in tensor.network.terms]
-    return [sum((a * (x ** (order - k) * y**k) for a, x, y in terms), fmpq(0)) for k in range(order + 1)]
+def _sheared(entries: list[fmpq], shear: int) -> list[fmpq]:
+    """The entries with (x − shear·y, y) in place of each vector (x, y)."""
+    sheared = []
+    while entries:
+        sheared.append(entries[-1])
+        entries = [entry - shear * following for entry, following in pairwise(entries)]
+    return sheared[::-1]
 
 
 def by_sylvester(tensor: Essential) -> Sylvester:
@@ -44,14 +45,14 @@ def by_sylvester(tensor: Essential) -> Sylvester:
     If they are not, it takes at least ℓ + 2 − r terms.
     """
     order = tensor.order
-    entries = _entries(tensor)
+    entries = tensor.entries
     half = order // 2
     rank = fmpq_mat([entries[row : row + half + 1] for row in range(order - half + 1)]).rank()
     if 2 * rank == order + 2:
         return Sylvester(rank)
     # The form has at most r roots, so one of these shears leaves none of them at infinity.
     for shear in range(rank + 1):
-        entries = _entries(tensor, shear)
+        entries = _sheared(tensor.entries, shear)
         apolar = _apolar(entries[: 2 * rank], [], rank)
         if apolar is not None:
             break
@@ -87,7 +88,7 @@ def _apolar(entries: list[fmpq], chosen: list[fmpq], degree: int) -> fmpq_poly |
 def with_order_many_terms(tensor: Essential) -> Network | None:
     """Once ℓ − 1 rational roots are chosen, the last is rational too. Few choices make it one of the others."""
     order = tensor.order
-    entries = _entries(tensor)
+    entries = tensor.entries
     for start in range(-(order // 2), 2 * order):
         apolar = _apolar(entries, [fmpq(start + step) for step in range(order - 1)], order)
         roots = [] if apolar is None else apolar.roots()
@@ -100,7 +101,7 @@ def on_real_roots(
     tensor: Essential, widths: range, restarts: int, generator: np.random.Generator
 ) -> RealNetwork | None:
     """The widths fall, since an apolar form with only real roots is rarer at each lower degree."""
-    entries = _entries(tensor)
+    entries = tensor.entries
     narrowest = None
     angles = generator.uniform(0, math.pi, tensor.order)
     for width in widths:

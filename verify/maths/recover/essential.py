@@ -3,7 +3,7 @@
 from functools import cached_property
 
 import numpy as np
-from flint import fmpq_mat
+from flint import fmpq, fmpq_mat
 
 from verify.exact.arrays import ExactArray, compact, primitive_rows, to_integers
 from verify.exact.rationals import cleared, rational
@@ -27,7 +27,7 @@ def mapped(network: Network, matrix: fmpq_mat) -> Network:
 
 
 def _entries(network: Network) -> ExactArray:
-    """Of the tensor of a network with integer vectors, up to a factor, in the order of `forms.monomials`."""
+    """Of the tensor of a network with integer vectors, in the order of `forms.monomials`, times `cleared`'s factor."""
     weights, _ = cleared([rational(term.weight) for term in network.terms])
     vectors = np.array([[int(entry) for entry in term.vector] for term in network.terms], dtype=object)
     table = vectors[:, :, None] ** np.arange(network.order + 1).astype(object)
@@ -58,6 +58,12 @@ class Essential:
         self.network = Network(self.dim, self.order, terms).normalised()
         # Forms of degree ℓ that agree at every α with |α| = ℓ are equal.
         self.lattice = forms.monomials(self.dim, self.order)
+
+    @cached_property
+    def entries(self) -> list[fmpq]:
+        """In the order of `forms.monomials`."""
+        _, denominator = cleared([rational(term.weight) for term in self.network.terms])
+        return [fmpq(entry, denominator) for entry in _entries(self.network).tolist()]
 
     @cached_property
     def on_lattice(self) -> Problem:

@@ -150,10 +150,12 @@ def _by_pencils(form: Form) -> Iterator[Bound]:
     """Were the form a sum of r real powers, an invertible r × r part of this pencil would be diagonal in real bases."""
     generator = random.Random(0)
     level = (form.order - 1) // 2
+    middle_rank = form.catalecticant(form.order // 2).rank()
     for _ in range(_PENCILS):
         directions = [[generator.randint(1, _DIRECTION_BOUND) for _ in range(form.dim)] for _ in range(2)]
         first, second = (form.derivative(direction).catalecticant(level) for direction in directions)
-        if not 0 < first.rank() <= _PENCIL_SIDE:
+        # A smaller pencil shows no more than the catalecticant.
+        if not middle_rank <= first.rank() <= _PENCIL_SIDE:
             continue
         rows = pivots(first.transpose())
         columns = pivots(first)

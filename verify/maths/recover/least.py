@@ -48,8 +48,8 @@ _MANTISSA = 52
 _ON_A_CURVE = (5, 3, 7)
 _CUBES_ON_THE_CURVE = 13
 _CURVES = 2
-# Above this order no descent in floats was seen to decompose a general binary form.
-_BINARY_FLOAT_ORDER = 24
+# Above this order, descents double the time for a general binary form, and do as often worse as better.
+_BINARY_FLOAT_ORDER = 12
 
 
 @dataclass(frozen=True)

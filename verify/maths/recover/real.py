@@ -53,14 +53,17 @@ def by_enclosure(problem: Problem, fit: Fit) -> RealNetwork | None:
 
 @dataclass(frozen=True)
 class _Conjugates:
-    """Σ weight(θ)·vector(θ)^⊗ℓ, over the roots of the monic polynomial with the `lower` coefficients."""
+    """Σ c_θ·vector(θ)^⊗ℓ, over the roots of the monic polynomial with the `lower` coefficients.
+
+    `sums` are Σ c_θ·θ^k from k = 0. They determine the weights, and are far shorter than a polynomial for them.
+    """
 
     lower: Coefficients
-    weight: Coefficients
+    sums: list[fmpq]
     vector: list[Coefficients]
 
     def gives_labels(self, problem: Problem) -> bool:
-        """A sum over the roots is the trace at the companion matrix. FLINT's products of polynomials can be wrong."""
+        """By matrices, since FLINT's products of polynomials can be wrong."""
         size = len(self.lower)
         # Row k of the companion matrix is θ·θ^k.
         shifts = [[int(column == row + 1) for column in range(size)] for row in range(size - 1)]
@@ -72,17 +75,11 @@ class _Conjugates:
                 rows.append(rows[-1] * companion)
             return fmpq_mat([row.entries() for row in rows])
 
-        weight = times(self.weight)
-        weighted_traces = []
-        for _ in range(size):
-            weighted_traces.append([sum(weight[k, k] for k in range(size))])
-            weight *= companion
-        summing = fmpq_mat(weighted_traces)
         vector = list(map(times, self.vector))
         for row, label in zip(problem.vectors.tolist(), problem.labels):
             checkpoint()
             inner = sum((matrix * entry for matrix, entry in zip(vector, row)), fmpq_mat(size, size))
-            output = summing
+            output = fmpq_mat(size, 1, self.sums)
             for _ in range(problem.order):
                 output = inner * output
             if output[0, 0] != label:
@@ -107,12 +104,9 @@ def on_roots(problem: Problem, apolar: fmpq_poly, entries: list[fmpq], shear: in
     `entries` are those of the same sum with the vectors (1, θ).
     """
     size = apolar.degree()
-    # The residues of numerator/apolar are the weights: its series at infinity has the entries as coefficients.
-    numerator = fmpq_poly([sum(apolar[k + j + 1] * entries[j] for j in range(size - k)) for k in range(size)])
-    _, inverse, _ = apolar.derivative().xgcd(apolar)
-    polynomials = (apolar, numerator * inverse % apolar, fmpq_poly([1, shear]), fmpq_poly([0, 1]))
-    lower, weight, *vector = ([polynomial[k] for k in range(size)] for polynomial in polynomials)
-    conjugates = _Conjugates(lower, weight, vector)
+    polynomials = (apolar, fmpq_poly([1, shear]), fmpq_poly([0, 1]))
+    lower, *vector = ([polynomial[k] for k in range(size)] for polynomial in polynomials)
+    conjugates = _Conjugates(lower, entries[:size], vector)
     if not conjugates.gives_labels(problem):
         return None
     with ctx.workprec(_APOLAR_ROOT_BITS + _BALL_BITS):
@@ -156,14 +150,14 @@ def _interpolated(roots: list[fmpq], terms: list[Term], bits: int) -> _Conjugate
         return _short([sum(value * root**power for value, root in zip(values, roots)) for power in range(count)], bits)
 
     power_sums = sums([fmpq(1)] * size, 2 * size - 1)
-    right = [sums(list(column), size) for column in columns]
-    if power_sums is None or None in right:
+    weighted, *right = [sums(list(column), size) for column in columns]
+    if power_sums is None or weighted is None or None in right:
         return None
     hankel = fmpq_mat([power_sums[row : row + size] for row in range(size)])
     if hankel.det() == 0:
         return None
-    weight, *vector, lower = hankel.solve(fmpq_mat(right).transpose()).transpose().tolist()
-    return _Conjugates(lower, weight, vector)
+    *vector, lower = hankel.solve(fmpq_mat(right).transpose()).transpose().tolist()
+    return _Conjugates(lower, weighted, vector)
 
 
 def _short(values: list[fmpq], bits: int) -> list[fmpq] | None:
@@ -191,19 +185,27 @@ def _at_real_roots(conjugates: _Conjugates, roots: list[fmpq], order: int, bits:
     if not are_apart or any(product >= 0 for product in products):
         return None
 
-    polynomials = [conjugates.weight, *conjugates.vector]
-    centres = [[_cut(_value(polynomial, root), _BALL_BITS // 2) for polynomial in polynomials] for root in roots]
+    # The weights are the residues of numerator/monic, whose series at infinity has the sums as its coefficients.
+    size = len(roots)
+    numerator = [sum(monic[k + j + 1] * conjugates.sums[j] for j in range(size - k)) for k in range(size)]
+    slope = [k * monic[k] for k in range(1, size + 1)]
+
+    def term_at(point: fmpq | arb) -> list[fmpq | arb]:
+        weight = _value(numerator, point) / _value(slope, point)
+        return [weight, *(_value(polynomial, point) for polynomial in conjugates.vector)]
+
+    centres = [[_cut(number, _BALL_BITS // 2) for number in term_at(root)] for root in roots]
     radius = _RADIUS_SHARE * max(abs(number).ceil() for centre in centres for number in centre)
     with ctx.workprec(bits + _BALL_BITS):
         for root, centre in zip(roots, centres):
             ball = arb(root) + arb(0, arb(root_radius))
-            if not all(abs(_value(polynomial, ball) - at) < arb(radius) for polynomial, at in zip(polynomials, centre)):
+            if not all(abs(number - at) < arb(radius) for number, at in zip(term_at(ball), centre)):
                 return None
     between = [_cut((left + right) / 2, bits + 1) for left, right in pairwise(roots)]
     evidence = {
         "route": "conjugates",
         "polynomial": conjugates.lower,
-        "weight": conjugates.weight,
+        "sums": conjugates.sums,
         "vector": conjugates.vector,
         "separators": [fmpq(math.floor(roots[0]) - 1), *between, fmpq(math.ceil(roots[-1]) + 1)],
     }
