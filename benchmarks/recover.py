@@ -25,7 +25,9 @@ from verify.numeric.descent import Data, Fit, Linearisation, root_mean_square
 # (d, order, r)
 TEACHERS = [(5, 3, 2), (10, 3, 3), (20, 3, 5), (10, 4, 3), (10, 2, 3)]
 # These have more terms than variables, and are run on rows that determine the tensor.
-WIDE_TEACHERS = [(4, 3, 5), (3, 5, 6), (3, 5, 7), (5, 3, 7), (4, 4, 8)]
+WIDE_TEACHERS = [(4, 3, 5), (3, 5, 6), (3, 5, 7), (5, 3, 7), (4, 4, 8), (3, 4, 5), (4, 4, 9)]
+# At these orders floats lose the small terms.
+HIGH_TEACHERS = [(2, 30, 12), (2, 100, 50), (3, 20, 40), (6, 6, 45)]
 PEER_SECONDS = 10
 MOST_SECONDS = 600
 
@@ -39,7 +41,11 @@ class Sizes(NamedTuple):
 
 def instance(dim: int, order: int, rank: int, samples: int, seed: int, largest: int) -> np.ndarray:
     generator = np.random.default_rng(seed)
-    x = generator.integers(-10, 11, (samples, dim))
+    if (dim, order, rank) in HIGH_TEACHERS:
+        # A high order needs many directions, and has labels beyond 64 bits.
+        x = generator.integers(-50, 51, (samples, dim)).astype(object)
+    else:
+        x = generator.integers(-10, 11, (samples, dim))
     vectors = generator.integers(-largest, largest + 1, (rank, dim))
     weights = generator.integers(1, largest + 1, rank) * generator.choice([1, -1], rank)
     return np.c_[x, (x @ vectors.T) ** order @ weights]
@@ -151,6 +157,9 @@ def least_networks(seeds: range) -> None:
     for dim, order, rank in WIDE_TEACHERS:
         entries = math.comb(dim + order - 1, order)
         time_whole_call(Sizes(dim, order, rank, samples=entries + 5), seeds, largest=6)
+    for dim, order, rank in HIGH_TEACHERS:
+        entries = math.comb(dim + order - 1, order)
+        time_whole_call(Sizes(dim, order, rank, samples=entries + 30), seeds, largest=9)
     print("goal: 19/20 in a median under 1 s")
 
 

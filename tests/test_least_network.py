@@ -2,16 +2,15 @@
 
 import copy
 import math
+import random
 from fractions import Fraction
+from operator import mul
 
 import numpy as np
 import pytest
 
 import verify
-from verify import clock
-from verify.commands import recover as command
-from verify.maths import recover
-from verify.maths.recover import least
+from verify.maths.recover import least, persistence
 
 
 def table(form, dim, count, seed=0):
@@ -60,7 +59,12 @@ def three_conjugates(x, y, z):
     return 2 * x**3 + 12 * x * y**2 + (x + y + z) ** 3
 
 
-# The ranks of monomials are from Carlini, Catalisano and Geramita; a general plane cubic has 4.
+def five_conjugates(x, y, z, w):
+    """Two pairs of conjugate cubes and a rational one: twenty unknowns for twenty entries."""
+    return 2 * x**3 + 12 * x * y**2 + 2 * z**3 + 18 * z * w**2 + (x + 2 * y + 3 * z + w) ** 3
+
+
+# test_minimal.py derives the first four ranks. The others are the number of variables that the form needs.
 @pytest.mark.parametrize(
     ("form", "dim", "order", "count", "rank"),
     [
@@ -110,7 +114,7 @@ def test_exact_labels_out_of_reach_are_not_called_rounded(monkeypatch):
 
 @pytest.fixture(scope="module")
 def certificates():
-    forms = {"conjugates": (three_conjugates, 3, 14), "enclosure": (two_conjugates, 5, 20)}
+    forms = {"conjugates": (three_conjugates, 3, 14), "enclosure": (five_conjugates, 4, 24)}
     return {route: recovered(table(*form), 3).certificate for route, form in forms.items()}
 
 
@@ -120,7 +124,7 @@ def certificates():
         ("enclosure", "claim real_width", 1, "more than 1 terms"),
         ("enclosure", "claim real_width", 100, ""),
         ("enclosure", "claim real_width", None, ""),
-        ("enclosure", "claim terms", [{"weight": "1", "vector": ["0"] * 5}] * 3, "every vector is zero"),
+        ("enclosure", "claim terms", [{"weight": "1", "vector": ["0"] * 4}] * 6, "every vector is zero"),
         ("enclosure", "claim tolerance", "1/2", "only for an exact fit"),
         ("enclosure", "evidence real", None, ""),
         ("enclosure", "evidence real route", "trust", "unknown"),
@@ -170,7 +174,8 @@ def test_monomials_in_skew_coordinates(form, dim, order, rank):
     assert outputs(result.values["terms"], rows, order) == [row[-1] for row in rows]
 
 
-def test_a_general_binary_form_has_fewer_real_terms_than_its_order():
+def test_a_general_binary_form_has_fewer_real_terms_than_its_order(monkeypatch):
+    monkeypatch.setattr(persistence, "_FURTHER_NARROWINGS", 0)
     coefficients = np.random.default_rng(0).integers(-9, 10, 22).tolist()
     rows = table(lambda x, y: sum(c * x**k * y ** (21 - k) for k, c in enumerate(coefficients)), 2, 40)
     values = recovered(rows, 21).values
@@ -178,20 +183,74 @@ def test_a_general_binary_form_has_fewer_real_terms_than_its_order():
     assert outputs(values["rational_terms"], rows, 21) == [row[-1] for row in rows]
 
 
-def test_a_required_minimal_searches_again_while_there_is_a_gap(monkeypatch):
-    search = least._Search.up_to
-    searches = []
+def teacher_table(dim, order, rank, largest, spare_rows=3):
+    """Of a teacher with `rank` distinct directions and weights of both signs."""
+    generator = random.Random(dim * order + rank)
+    vectors = set()
+    while len(vectors) < rank:
+        vector = tuple(generator.randint(-largest, largest) for _ in range(dim))
+        if math.gcd(*vector) == 1 and vector > (0,) * dim:
+            vectors.add(vector)
+    terms = [(generator.choice([-3, -1, 1, 2]), vector) for vector in sorted(vectors)]
+    count = math.comb(dim + order - 1, order) + spare_rows
+    if dim == 2:
+        rows = [[k - count // 2, 7] for k in range(count)]
+    else:
+        rows = [[generator.randint(-40, 40) for _ in range(dim)] for _ in range(count)]
+    return [[*x, sum(a * sum(map(mul, v, x)) ** order for a, v in terms)] for x in rows], vectors
 
-    def unlucky_at_first(self, most):
-        searches.append(most)
-        return search(self, most) if len(searches) > 3 else None
 
-    monkeypatch.setattr(least._Search, "up_to", unlucky_at_first)
-    monkeypatch.setattr(recover.Solver, "consider", lambda self, fits: None)
-    monkeypatch.setattr("verify.maths.recover.minimal.by_support_minors", lambda *_, **__: None)
-    request = command.Request(dim=3, samples=14, order=3, rank=4)
-    solver = recover.Solver(command._observations(request), None, 0)
-    with clock.time_limit(60):
-        fits = recover.solve_until_minimal(solver)
-    assert len(searches) > 3
-    assert (fits.values["rank"], solver.minimal.verdict) == (4, "proved")
+def assert_teacher_is_found(dim, order, rank, largest, spare_rows=3):
+    rows, vectors = teacher_table(dim, order, rank, largest, spare_rows)
+    result = verify.recover(rows, order=order)
+    assert {tuple(map(int, term["vector"])) for term in result.values["terms"]} == vectors
+    assert result.claim("minimal").verdict == "proved"
+
+
+@pytest.mark.parametrize(("order", "step"), [(5, 1), (6, 1), (11, 1), (30, 1), (61, 6), (100, 7)])
+def test_binary_teachers_of_every_width_that_is_unique(order, step):
+    for rank in range((order + 1) // 2, 0, -step):
+        assert_teacher_is_found(2, order, rank, largest=9, spare_rows=rank % 2)
+
+
+@pytest.mark.parametrize(
+    ("dim", "order", "rank", "largest"),
+    [
+        (2, 16, 8, 10**15),  # too long to be read modulo the prime
+        (3, 8, 11, 9),  # more terms than cubic monomials, so a further degree is needed
+        (3, 12, 25, 1000),
+        (3, 21, 60, 9),
+        (4, 14, 40, 9),  # more entries than the exact linear solve takes
+        (5, 6, 28, 9),
+        (6, 5, 21, 10**6),
+    ],
+)
+def test_teachers_that_floats_cannot_resolve(dim, order, rank, largest):
+    assert_teacher_is_found(dim, order, rank, largest)
+
+
+@pytest.mark.parametrize(("dim", "rank"), [(3, 5), (4, 9), (5, 14)])
+def test_quartics_whose_shortest_sums_form_a_family(dim, rank):
+    rows, _ = teacher_table(dim, 4, rank, largest=5)
+    result = recovered(rows, 4)
+    assert (len(result.values["terms"]), result.claim("minimal").verdict) == (rank, "proved")
+
+
+def conjugate_pair(x, y, order, square):
+    """(x + √square·y)^order + (x − √square·y)^order."""
+    return 2 * sum(math.comb(order, k) * x ** (order - k) * y**k * square ** (k // 2) for k in range(0, order + 1, 2))
+
+
+def test_irrational_binary_terms_with_one_along_the_second_axis():
+    rows = table(lambda x, y: sum(conjugate_pair(x, y, 30, square) for square in (2, 3, 5)) - y**30, 2, 60)
+    result = recovered(rows, 30)
+    vectors = [list(map(Fraction, term["vector"])) for term in result.values["enclosure"]["centre"]]
+    assert sorted((x / y) ** 2 for x, y in vectors) == pytest.approx([0, 1 / 5, 1 / 5, 1 / 3, 1 / 3, 1 / 2, 1 / 2])
+    assert outputs(result.values["enclosure"]["centre"], rows, 30) == pytest.approx([row[-1] for row in rows])
+    assert result.claim("minimal").verdict == "proved"
+
+
+def test_complex_binary_terms_are_not_taken_for_real_ones():
+    """The real part of (x + iy)^14 has 14 real factors."""
+    result = recovered(table(lambda x, y: conjugate_pair(x, y, 14, -1), 2, 30), 14)
+    assert (result.values["rank"], result.claim("minimal").verdict) == (14, "proved")

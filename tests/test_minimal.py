@@ -1,8 +1,9 @@
-"""Lower bounds on the real rank: they meet published ranks, never exceed a known sum, and cannot be forged."""
+"""Lower bounds on the real rank: they meet the ranks of classical forms, never exceed a known sum, and cannot be forged."""
 
 import random
 from fractions import Fraction
 from itertools import product
+from operator import mul
 
 import numpy as np
 import pytest
@@ -25,43 +26,64 @@ from verify.maths.tensors.polarization import into_powers
 from verify.maths.tensors.symmetric import Tensor, network, random_network
 from verify.values import plain
 
-# Real ranks. Binary monomials: Boij, Carlini and Geramita. Monomials with an exponent 1: Carlini, Kummer, Oneto and
-# Ventura. Binary forms with only real roots: Reznick. Ternary cubics: Banchi. Powers of x² + y²: Reznick.
+ROOT_3 = sympy.sqrt(3)
+GOLDEN = (1 + sympy.sqrt(5)) / 2
+
+
+def with_signs(*vectors):
+    """Each vector with every choice of signs for its entries after the first, up to a factor."""
+    signed = (signed for first, *others in vectors for signed in product([first], *({x, -x} for x in others)))
+    return [vector for vector in signed if next(x for x in vector if x) > 0]
+
+
+# Each form is a sum of powers of these real vectors. A lower bound that meets their number is the real rank.
 CLASSICAL = {
-    "x*y": 2,
-    "x*y + z*w": 4,
-    "x**2 + y**2 - z**2": 3,
-    "x**2*y": 3,
-    "x**3 + y**3": 2,
-    "x**3 - 3*x*y**2": 3,
-    "x**3*y": 4,
-    "x**2*y**2": 4,
-    "x**4 + y**4": 2,
-    "(x**2 + y**2)**2": 3,
-    "x**4 - 6*x**2*y**2 + y**4": 4,
-    "x**4*y": 5,
-    "x**3*y**2": 5,
-    "x*y*(x - y)*(x + y)*(x + 2*y)": 5,
-    "x**5*y": 6,
-    "x**3*y**3": 6,
-    "(x**2 + y**2)**3": 4,
-    "x*y*z": 4,
-    "x**3 + y**3 + z**3": 3,
-    "x**3 + y**3 + z**3 + 6*x*y*z": 4,
-    "x**3 + y**2*z": 4,
-    "x**3 - 3*x*y**2 + z**3": 4,
-    "x**2*y*z": 6,
-    "x**3*y*z": 8,
-    "x*y*z*w": 8,
-    "(x**2 + y**2 + z**2)**2": 6,
+    "x*y": with_signs((1, 1)),
+    "x*y + z*w": with_signs((1, 1, 0, 0), (0, 0, 1, 1)),
+    "x**2 + y**2 - z**2": [(1, 0, 0), (0, 1, 0), (0, 0, 1)],
+    "x**2*y": with_signs((1, 1), (0, 1)),
+    "x**3 + y**3": [(1, 0), (0, 1)],
+    "x**3 - 3*x*y**2": with_signs((1, 1), (1, 0)),
+    "x**3*y": with_signs((3, 1), (1, 1)),
+    "x**2*y**2": with_signs((1, 1), (1, 0), (0, 1)),
+    "x**4 + y**4": [(1, 0), (0, 1)],
+    "(x**2 + y**2)**2": with_signs((1, ROOT_3), (1, 0)),
+    "x**4 - 6*x**2*y**2 + y**4": with_signs((1, 1), (1, 0), (0, 1)),
+    "x**4*y": with_signs((2, 1), (1, 1), (0, 1)),
+    "x**3*y**2": with_signs((3, 2), (1, 2), (1, 0)),
+    "x*y*(x - y)*(x + y)*(x + 2*y)": [(12, 11), (1, 1), (1, 0), (1, -1), (1, -2)],
+    "x**5*y": with_signs((5, 1), (3, 1), (1, 1)),
+    "x**3*y**3": with_signs((3, 1), (1, 3), (1, 1)),
+    "(x**2 + y**2)**3": with_signs((1, 1), (1, 0), (0, 1)),
+    "x*y*z": with_signs((1, 1, 1)),
+    "x**3 + y**3 + z**3": [(1, 0, 0), (0, 1, 0), (0, 0, 1)],
+    "x**3 + y**3 + z**3 + 6*x*y*z": [(1453, -929, -524), (659, 135, -794), (1, 1, 1), (1, -1, 0)],
+    "x**3 + y**2*z": with_signs((1, 0, 0), (0, 1, 1), (0, 0, 1)),
+    "x**3 - 3*x*y**2 + z**3": with_signs((1, 1, 0), (1, 0, 0), (0, 0, 1)),
+    "x**2*y*z": with_signs((1, 1, 1), (0, 1, 1)),
+    "x**3*y*z": with_signs((3, 1, 1), (1, 1, 1)),
+    "x*y*z*w": with_signs((1, 1, 1, 1)),
+    "(x**2 + y**2 + z**2)**2": with_signs((0, 1, GOLDEN), (1, GOLDEN, 0), (GOLDEN, 0, 1)),
     # In other coordinates.
-    "(x + 2*y)*(y + 3*z)*(z - 5*w)*(x + y + 2*z + 7*w)": 8,
-    "(x + 2*y)**2*(y + 3*z)*(5*x - z)": 6,
+    "(x + 2*y)*(y + 3*z)*(z - 5*w)*(x + y + 2*z + 7*w)": [
+        (1 + c, 2 + a + c, 3 * a + b + 2 * c, 7 * c - 5 * b) for _, a, b, c in with_signs((1, 1, 1, 1))
+    ],
+    "(x + 2*y)**2*(y + 3*z)*(5*x - z)": [
+        (a + 5 * c, 2 * a + b, 3 * b - c) for a, b, c in with_signs((1, 1, 1), (0, 1, 1))
+    ],
     # In more variables than they need.
-    "(x + z)**2*(y - w)": 3,
-    "(x + w)*(y - 2*w)*(z + x)": 4,
-    "(x + y + z)**2*(y - z)**2": 4,
+    "(x + z)**2*(y - w)": [(a, b, a, -b) for a, b in with_signs((1, 1), (0, 1))],
+    "(x + w)*(y - 2*w)*(z + x)": [(a + c, b, c, a - 2 * b) for a, b, c in with_signs((1, 1, 1))],
+    "(x + y + z)**2*(y - z)**2": [(a, a + b, a - b) for a, b in with_signs((1, 1), (1, 0), (0, 1))],
 }
+
+
+def is_a_sum_of_powers(formula, vectors):
+    form = sympy.Poly(formula)
+    weights = sympy.symbols(f"c:{len(vectors)}")
+    powers = [sum(map(mul, vector, form.gens)) ** form.total_degree() for vector in vectors]
+    difference = sympy.Poly(sympy.expand(sum(map(mul, weights, powers)) - form.as_expr()), *form.gens)
+    return bool(sympy.linsolve(difference.coeffs(), weights))
 
 
 def tensor_of(formula):
@@ -83,8 +105,11 @@ def as_checked(known):
     return networks.read_network(plain(known.to_json()), known.dim, 10**6)
 
 
-@pytest.mark.parametrize(("formula", "rank"), CLASSICAL.items())
-def test_the_bound_is_the_published_rank_and_the_checker_agrees(formula, rank):
+@pytest.mark.parametrize(("formula", "vectors"), CLASSICAL.items())
+def test_the_bound_meets_a_known_sum_and_the_checker_agrees(formula, vectors):
+    assert is_a_sum_of_powers(formula, vectors)
+    assert not is_a_sum_of_powers(formula, vectors[1:])
+    rank = len(vectors)
     wide = into_powers(tensor_of(formula))
     rows = rows_for(wide.dim, wide.order)
     bound = bound_on(wide, rows)
@@ -97,8 +122,8 @@ def test_minimal_is_proved_by_default_with_a_certificate(formula):
     tensor = tensor_of(formula)
     rows = [[*x, int(tensor.measure(x))] for x in rows_for(tensor.dim, tensor.order)]
     result = verify.recover(rows, order=tensor.order, certificate=True)
-    assert (result.values["rank"], result.claim("minimal").verdict) == (CLASSICAL[formula], "proved")
-    assert f"No real tensor of rank below {CLASSICAL[formula]} fits" in checker.check(result.certificate).sentence
+    assert (result.values["rank"], result.claim("minimal").verdict) == (len(CLASSICAL[formula]), "proved")
+    assert f"No real tensor of rank below {len(CLASSICAL[formula])} fits" in checker.check(result.certificate).sentence
 
 
 @pytest.mark.parametrize(("dim", "order"), [(2, 3), (2, 4), (2, 5), (2, 8), (3, 3), (3, 4), (3, 5), (4, 3), (5, 3)])

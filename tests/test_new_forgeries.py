@@ -34,7 +34,7 @@ def conjugate_cubes(width=2, rows=(0, 1, 2, 3), basis=((1, 0), (0, 1)), **change
     real = {
         "route": "conjugates",
         "polynomial": ["-2", "0"],
-        "weight": ["1", "0"],
+        "sums": ["2", "0"],
         "vector": [["1", "0"], ["0", "1"]],
         "separators": ["-2", "0", "2"],
     }
@@ -50,12 +50,12 @@ def conjugate_cubes(width=2, rows=(0, 1, 2, 3), basis=((1, 0), (0, 1)), **change
 # The same two cubes, and a third of weight 0 at the root θ = 0 of θ³ − 2θ.
 PADDED = {
     "polynomial": ["0", "-2", "0"],
-    "weight": ["0", "0", "1/2"],
+    "sums": ["2", "0", "4"],
     "vector": [["1", "0", "0"], ["0", "1", "0"]],
     "separators": ["-2", "-1", "1", "2"],
 }
 COMPLEX = {"polynomial": ["2", "0"]}
-SINGLE = {"polynomial": ["0"], "weight": ["2"], "vector": [["1"], ["0"]], "separators": ["-1", "1"]}
+SINGLE = {"polynomial": ["0"], "sums": ["2"], "vector": [["1"], ["0"]], "separators": ["-1", "1"]}
 
 
 @pytest.mark.parametrize(

@@ -51,18 +51,20 @@ def require_conjugates(evidence: Json, points: list[list[int]], values: list[fmp
 
     shifts = [[int(j == i + 1) for j in range(width)] for i in range(width - 1)]
     companion = fmpq_mat([*shifts, [-c for c in lower]])
-    powers = [companion**k for k in range(width)]
     zero = fmpq_mat(width, width)
 
     def at_companion(polynomial: Json) -> fmpq_mat:
-        return sum((power * c for power, c in zip(powers, listing(polynomial, rational, width))), zero)
+        """Its row j is the remainder of θ^j times the polynomial."""
+        rows = [fmpq_mat([listing(polynomial, rational, width)])]
+        while len(rows) < width:
+            rows.append(rows[-1] * companion)
+        return fmpq_mat([row.entries() for row in rows])
 
-    # Row 0 of a polynomial at the companion matrix is its remainder, whose weighted sum follows from `sums`.
     sums = fmpq_mat(width, 1, listing(sums, rational, width))
     vector = listing(vector, at_companion, len(points[0]))
     for point, value in zip(points, values):
         inner = sum((matrix * entry for matrix, entry in zip(vector, point)), zero)
-        outputs = sums
+        outputs = sums  # after k steps, entry j is Σ c_θ·θ^j·inner(θ)^k
         for _ in range(order):
             outputs = inner * outputs
         require(outputs[0, 0] == value, "the conjugates are another tensor")

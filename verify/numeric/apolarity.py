@@ -6,9 +6,10 @@ The Koszul flattenings are those of Oeding and Ottaviani.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, combinations_with_replacement
 
 import numpy as np
+from numpy.typing import NDArray
 
 from verify.clock import checkpoint
 from verify.numeric.arrays import FloatArray
@@ -22,6 +23,8 @@ _MOST_COLUMNS = 700
 _FURTHER_DEGREES = 3
 # Points of a curve are sought among those whose first two entries are in a ratio of integers up to this.
 _CURVE_HEIGHT = 30
+# Zeros of a quadric are sought among about this many integer vectors.
+_GRID_POINTS = 400_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +119,22 @@ def _points_of(shifted: FloatArray, generator: np.random.Generator) -> Numbers:
     quotients = np.linalg.pinv(divisor) @ shifted
     _, axes = np.linalg.eig(np.tensordot(generator.normal(size=len(shifted)), quotients, 1))
     return np.asarray(np.einsum("kjj->jk", np.linalg.pinv(axes) @ quotients @ axes))
+
+
+def short_zeros(quadric: list[int], dim: int) -> NDArray[np.int_]:
+    """Primitive integer vectors, one of each ±v and the shortest first, at which a quadric vanishes modulo 2^64."""
+    height = round(_GRID_POINTS ** (1 / dim)) // 2
+    grid = np.indices([2 * height + 1] * dim).reshape(dim, -1) - height
+    # In the order of the grid, the vectors after its centre are those that begin with a positive entry.
+    grid = grid[:, grid.shape[1] // 2 + 1 :]
+    words = grid.astype(np.uint64)
+    content = math.gcd(*quadric)
+    values = np.zeros(grid.shape[1], dtype=np.uint64)
+    for coefficient, (i, j) in zip(quadric, combinations_with_replacement(range(dim), 2)):
+        values += np.uint64(coefficient // content % 2**64) * words[i] * words[j]
+    zeros = grid[:, values == 0].T
+    zeros = zeros[np.gcd.reduce(zeros, axis=1) == 1]
+    return np.asarray(zeros[np.argsort(np.abs(zeros).max(axis=1), kind="stable")])
 
 
 def on_normal_curve(vectors: Numbers) -> Iterator[Numbers]:

@@ -6,13 +6,13 @@ Widths are tried upwards from the bound that the flattenings give, so a tensor t
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, cycle
 
 import numpy as np
 
 from verify import costs
 from verify.errors import OutOfTimeError
-from verify.exact.arrays import compact, inner_powers, to_integers
+from verify.exact.arrays import ExactArray, compact, inner_powers, to_integers
 from verify.exact.rank import Stored, prove_rank
 from verify.maths.fitting.rounding import rational_network, short_direction
 from verify.maths.recover import binary
@@ -20,7 +20,7 @@ from verify.maths.recover.essential import Essential, mapped
 from verify.maths.recover.form_bounds import Form
 from verify.maths.recover.monomials import as_monomial
 from verify.maths.recover.real import RealNetwork, by_conjugates, by_enclosure
-from verify.maths.tensors.dimensions import rank_dimension
+from verify.maths.tensors.dimensions import EXCEPTIONS, rank_dimension
 from verify.maths.tensors.indices import entry_count
 from verify.maths.tensors.symmetric import Network
 from verify.numeric import apolarity, waring
@@ -48,6 +48,7 @@ _MANTISSA = 52
 _ON_A_CURVE = (5, 3, 7)
 _CUBES_ON_THE_CURVE = 13
 _CURVES = 2
+_QUADRIC_POINTS = 25
 # Above this order, descents double the time for a general binary form, and do as often worse as better.
 _BINARY_FLOAT_ORDER = 12
 
@@ -209,6 +210,8 @@ class _Search:
     def _among_few(self, width: int, tight: list[apolarity.Flattening]) -> Network | RealNetwork | None:
         """Where a tensor has few decompositions of this width, one over the complex numbers may well be real."""
         tensor = self._tensor
+        if tensor.order == 4 and (tensor.dim, 4, width) in EXCEPTIONS and (sliding := self._on_the_quadric(width)):
+            return sliding
         real = None
         seen = set()
         is_on_a_curve = (tensor.dim, tensor.order, width) == _ON_A_CURVE
@@ -235,14 +238,33 @@ class _Search:
             largest = 1 + attempt % _PINNED_ENTRY
             pinned = self._generator.integers(-largest, largest + 1, (free, tensor.dim))
             pinned[~pinned.any(axis=1)] = 1
-            solution = waring.real_solution(tensor.form, width - free, tensor.balanced(pinned), self._generator)
-            if solution is None:
-                continue
-            others = _short_directions(waring.real_directions(tensor.unbalanced(solution)))
-            found = tensor.along([*pinned.tolist(), *others]) if len(others) == len(solution) else None
+            found = self._with_pinned(pinned, width)
             if found is not None:
                 return found
         return self._real(width)
+
+    def _with_pinned(self, pinned: ExactArray, width: int) -> Network | None:
+        tensor = self._tensor
+        solution = waring.real_solution(tensor.form, width - len(pinned), tensor.balanced(pinned), self._generator)
+        if solution is None:
+            return None
+        others = _short_directions(waring.real_directions(tensor.unbalanced(solution)))
+        return tensor.along([*pinned.tolist(), *others]) if len(others) == len(solution) else None
+
+    def _on_the_quadric(self, width: int) -> Network | None:
+        """The vectors of a quartic's decompositions can slide on one quadric, and short ones on it are rare."""
+        kernel, nullity = Form.of(self._tensor.network).catalecticant(2).nullspace()
+        if nullity != 1:
+            return None
+        zeros = apolarity.short_zeros([int(row[0]) for row in kernel.tolist()], self._tensor.dim)[:_QUADRIC_POINTS]
+        found = self._tensor.along(zeros.tolist()) if len(zeros) else None
+        if found is not None and len(found.terms) <= width:
+            return found
+        for _, zero in zip(self._restarts(width), cycle(zeros)):
+            found = self._with_pinned(zero[None], width)
+            if found is not None:
+                return found
+        return None
 
     def _real(self, width: int) -> Network | RealNetwork | None:
         tensor = self._tensor

@@ -28,7 +28,7 @@ _FURTHER_SEARCHES_IF_RANDOM = 1
 # Two searches whose errors differ by less than this share ended at the same fit, which is then likely the best.
 _SAME_ERROR = 1e-3
 # Further searches for fewer terms. They leave the other claims their part of the time limit.
-_FURTHER_NARROWINGS = 12
+_FURTHER_NARROWINGS = 8
 _NARROWING_SHARE = 0.5
 _SEEDS = 2**32
 # A fit that leaves this share of the labels as noise has found next to nothing in them.
