@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import verify
+from verify import checker
 from verify.maths.recover import least, persistence
 
 
@@ -146,6 +147,11 @@ def test_forged_real_networks_are_rejected(certificates, route, path, value, pro
     place[key] = value
     (found,) = verify.check(forged)[0].problems
     assert problem in found
+
+
+@pytest.mark.parametrize(("route", "width"), [("conjugates", 3), ("enclosure", 5)])
+def test_true_real_networks_are_accepted(certificates, route, width):
+    assert f"a real network of width {width}," in checker.check(certificates[route]).sentence
 
 
 def test_complex_conjugates_do_not_pass_for_real_terms():

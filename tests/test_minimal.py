@@ -1,4 +1,4 @@
-"""Lower bounds on the real rank: they meet the ranks of classical forms, never exceed a known sum, and cannot be forged."""
+"""Lower bounds on the real rank: they meet the classical ranks, never exceed a known sum, and cannot be forged."""
 
 import random
 from fractions import Fraction

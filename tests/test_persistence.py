@@ -1,6 +1,7 @@
 """`recover` searches again while that may help, and says why it stopped. The clock here only moves when told to."""
 
 import math
+import random
 from types import SimpleNamespace
 
 import numpy as np
@@ -10,6 +11,7 @@ from test_least_network import table
 import verify
 from verify import checker, clock
 from verify.maths.recover import least, persistence, solver
+from verify.maths.tensors.symmetric import random_network
 
 
 @pytest.fixture(autouse=True)
@@ -129,14 +131,30 @@ def test_narrowing_stops_at_its_count_or_the_limit(monkeypatch, time, seconds, r
     assert words in result.claim("minimal").scope
 
 
-def test_a_network_of_the_expected_width_is_not_searched_again(monkeypatch):
+@pytest.mark.parametrize(
+    ("dim", "order", "bound", "width"), [(5, 3, 7, 7), (4, 4, 9, 9), (3, 8, 15, 15), (2, 21, 12, 11)]
+)
+def test_the_expected_width_is_the_bound_of_a_special_tensor_and_else_generic(dim, order, bound, width):
+    assert least.expected_width(random_network(random.Random(0), dim, order, 20), bound) == width
+
+
+@pytest.fixture
+def only_catalecticants(monkeypatch):
     monkeypatch.setattr("verify.maths.recover.form_bounds._KOSZUL_ENTRIES", 0)
     monkeypatch.setattr("verify.maths.recover.form_bounds._ROOTS_ORDER", 0)
     monkeypatch.setattr("verify.maths.recover.form_bounds._DERIVATIVE_ENTRIES", 0)
     monkeypatch.setattr("verify.maths.recover.minimal.by_support_minors", lambda *_, **__: None)
     monkeypatch.setattr(solver.Solver, "narrow_again", lambda self: pytest.fail("searched again"))
-    result = verify.recover(teacher_rows(4, 3, 5, 24), order=3)
-    assert "at least 4 and at most 5" in result.claim("minimal").scope
+
+
+def test_a_network_of_the_expected_width_is_not_searched_again(monkeypatch, only_catalecticants):
+    monkeypatch.setattr(least, "expected_width", lambda network, least_rank: 5)
+    scope = verify.recover(teacher_rows(4, 3, 5, 24), order=3).claim("minimal").scope
+    assert "at least 4 and at most 5" in scope
+    assert "Most tensors like it need as many terms" in scope
+
+
+def test_a_tensor_too_large_to_narrow_is_called_so(monkeypatch, only_catalecticants):
     monkeypatch.setattr(least, "MOST_ENTRIES", 19)
     monkeypatch.setattr(solver, "_ROUNDS", 40)
     monkeypatch.setattr(solver, "_LINEAR_SOLVE_ENTRIES", 19)

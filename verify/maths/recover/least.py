@@ -23,7 +23,7 @@ from verify.maths.recover.real import RealNetwork, by_conjugates, by_enclosure
 from verify.maths.tensors.dimensions import EXCEPTIONS, rank_dimension
 from verify.maths.tensors.indices import entry_count
 from verify.maths.tensors.symmetric import Network
-from verify.numeric import apolarity, waring
+from verify.numeric import apolarity, forms, waring
 from verify.numeric.arrays import FloatArray
 from verify.numeric.forms import Numbers
 from verify.numeric.search import NEAR_ZERO
@@ -108,16 +108,14 @@ def may_have_fewer_terms(network: Network) -> bool:
     return prove_rank(Stored(inner_powers(vectors, vectors, half))).value < width
 
 
-def expected_width(network: Network) -> int:
-    """Of nearly every tensor with the same middle catalecticant's rank, over the complex numbers."""
-    form = Form.of(network)
-    dim = form.catalecticant(1).rank()
-    half = network.order // 2
-    rank = form.catalecticant(half).rank()
-    if rank < entry_count(dim, half):
-        return int(rank)
+def expected_width(network: Network, least_rank: int) -> int:
+    """The generic rank; but the lower bound itself if it is below that of a general tensor, as this one is special."""
+    dim = Form.of(network).catalecticant(1).rank()
     entries = entry_count(dim, network.order)
-    return next(width for width in count(rank) if rank_dimension(dim, network.order, width) == entries)
+    general = forms.Form(dim, network.order, np.random.default_rng(0).normal(size=entries))
+    if least_rank < max(flattening.width for flattening in apolarity.flattenings(general)):
+        return least_rank
+    return next(width for width in count(1) if rank_dimension(dim, network.order, width) == entries)
 
 
 def search_work(widths: int) -> float:

@@ -212,11 +212,11 @@ def _same_tensor(
 
 
 def _narrowings(solver: Solver, network: Network, least_rank: int) -> int:
-    """None for a network that is as narrow as is to be expected."""
+    """How many further searches: 0 for a network that is as narrow as is to be expected."""
     width = solver.width_of(network)
     coordinates = solver.equations.coordinates
     terms = tuple(Term(weight, [vector[k] for k in coordinates]) for weight, vector in network.terms)
-    if width <= least.expected_width(replace(network, dim=len(coordinates), terms=terms)):
+    if width <= least.expected_width(replace(network, dim=len(coordinates), terms=terms), least_rank):
         return 0
     affordable = _NARROWING_SHARE * costs.allowance() / least.search_work(width - least_rank)
     return math.ceil(min(_FURTHER_NARROWINGS, affordable))
