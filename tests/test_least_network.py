@@ -242,6 +242,11 @@ def test_quartics_whose_shortest_sums_form_a_family(dim, rank):
     assert (len(result.values["terms"]), result.claim("minimal").verdict) == (rank, "proved")
 
 
+@pytest.mark.parametrize(("label", "verdict"), [(0, "proved"), (1, "undecided")])
+def test_zero_rows_at_a_high_order(label, verdict):
+    assert verify.recover([[0, 0, label]] * 3, order=6).verdict == verdict
+
+
 def conjugate_pair(x, y, order, square):
     """(x + √square·y)^order + (x − √square·y)^order."""
     return 2 * sum(math.comb(order, k) * x ** (order - k) * y**k * square ** (k // 2) for k in range(0, order + 1, 2))

@@ -28,7 +28,7 @@ _MOST_COLUMNS = 1_000
 
 def by_catalecticant(equations: Equations) -> Network | None:
     """A network that meets every equation, if the rows determine a tensor whose catalecticant shows its terms."""
-    if equations.order <= 2 or not equations.entries <= min(equations.count, _MOST_ENTRIES):
+    if equations.order <= 2 or not any(equations.labels) or equations.entries > min(equations.count, _MOST_ENTRIES):
         return None
     entries = _tensor(equations)
     if entries is None:
