@@ -92,9 +92,9 @@ class Shortlist:
         """Whether the residual is as small as rounding the labels to their last digit would make it."""
         if fit.error < NEAR_ZERO:
             return True
-        return fit.error < _MOST_ROUNDING_ERROR and self._every_error_is_rounding(fit)
+        return fit.error < _MOST_ROUNDING_ERROR and self._every_erroris_rounding(fit)
 
-    def _every_error_is_rounding(self, fit: Fit) -> bool:
+    def _every_erroris_rounding(self, fit: Fit) -> bool:
         if fit not in self._within_rounding:
             observations = self._equations.observations
             error = observations.largest_error(self._equations.network_of(fit))
