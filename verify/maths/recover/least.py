@@ -6,22 +6,24 @@ Widths are tried upwards from the bound that the flattenings give, so a tensor t
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count, cycle
 
 import numpy as np
-from flint import fmpq_mat
 
 from verify import costs
 from verify.errors import OutOfTimeError
-from verify.exact.arrays import to_integers
+from verify.exact.arrays import ExactArray, compact, inner_powers, to_integers
+from verify.exact.rank import Stored, prove_rank
 from verify.maths.fitting.rounding import rational_network, short_direction
 from verify.maths.recover import binary
 from verify.maths.recover.essential import Essential, mapped
+from verify.maths.recover.form_bounds import Form
 from verify.maths.recover.monomials import as_monomial
 from verify.maths.recover.real import RealNetwork, by_conjugates, by_enclosure
-from verify.maths.tensors.dimensions import rank_dimension
+from verify.maths.tensors.dimensions import EXCEPTIONS, rank_dimension
 from verify.maths.tensors.indices import entry_count
 from verify.maths.tensors.symmetric import Network
-from verify.numeric import apolarity, waring
+from verify.numeric import apolarity, forms, waring
 from verify.numeric.arrays import FloatArray
 from verify.numeric.forms import Numbers
 from verify.numeric.search import NEAR_ZERO
@@ -46,6 +48,9 @@ _MANTISSA = 52
 _ON_A_CURVE = (5, 3, 7)
 _CUBES_ON_THE_CURVE = 13
 _CURVES = 2
+_QUADRIC_POINTS = 25
+# Above this order, descents double the time for a general binary form, and do as often worse as better.
+_BINARY_FLOAT_ORDER = 12
 
 
 @dataclass(frozen=True)
@@ -92,11 +97,35 @@ def _without_search(tensor: Essential) -> Iterator[Network | None]:
 
 
 def may_have_fewer_terms(network: Network) -> bool:
-    """Powers of independent vectors have a flattening of their own rank, and so have two powers."""
+    """Of a normalised network. If its powers of half the order are independent, a catalecticant has their rank."""
     width = len(network.terms)
     if network.order <= 2 or width <= 2 or entry_count(network.dim, network.order) > MOST_ENTRIES:
         return False
-    return bool(fmpq_mat([list(term.vector) for term in network.terms]).rank() < width)
+    half = network.order // 2
+    if width > entry_count(network.dim, half):
+        return True
+    vectors = compact(np.array([term.vector for term in network.terms], dtype=object))
+    return prove_rank(Stored(inner_powers(vectors, vectors, half))).value < width
+
+
+def expected_width(network: Network, least_rank: int) -> int:
+    """The generic rank; but the lower bound itself if it is below that of a general tensor, as this one is special."""
+    dim = Form.of(network).catalecticant(1).rank()
+    entries = entry_count(dim, network.order)
+    general = forms.Form(dim, network.order, np.random.default_rng(0).normal(size=entries))
+    if least_rank < max(flattening.width for flattening in apolarity.flattenings(general)):
+        return least_rank
+    return next(width for width in count(1) if rank_dimension(dim, network.order, width) == entries)
+
+
+def search_work(widths: int) -> float:
+    """About the most that one search over so many widths costs: it makes two kinds of descent at each."""
+    return 2 * widths * _WORK_A_WIDTH * _effort()
+
+
+def _effort() -> float:
+    allowance = costs.allowance()
+    return max(allowance / _USUAL_ALLOWANCE, 1) if math.isfinite(allowance) else 1
 
 
 def _short_directions(directions: FloatArray) -> list[list[int]]:
@@ -116,9 +145,32 @@ class _Search:
         tensor = self._tensor
         if most < tensor.dim:
             return None
+        if tensor.dim == 2:
+            return self._binary(most)
+        # At a high order floats miss small singular values, so the exact rank may be the higher.
+        return self._in_floats(Form.of(tensor.network).catalecticant(tensor.order // 2).rank(), most)
+
+    def _binary(self, most: int) -> Network | RealNetwork | None:
+        tensor = self._tensor
+        sylvester = binary.by_sylvester(tensor)
+        if sylvester.least > most:
+            return None
+        is_general = self._only_isolated and self._fills_the_space(sylvester.least)
+        if isinstance(sylvester.found, Network) or (sylvester.found is not None and not is_general):
+            return sylvester.found
+        if self._only_isolated:
+            return None
+        found = self._in_floats(sylvester.least, most) if tensor.order <= _BINARY_FLOAT_ORDER else None
+        widths = range(most, sylvester.least - 1, -1)
+        return found or binary.on_real_roots(tensor, widths, len(self._restarts(most)), self._generator)
+
+    def _in_floats(self, least: int, most: int) -> Network | RealNetwork | None:
+        tensor = self._tensor
+        if least > most:
+            return None
         flattenings = apolarity.flattenings(tensor.form)
-        least = max(flattening.width for flattening in flattenings)
-        for width in range(max(least, tensor.dim), most + 1):
+        least = max(least, tensor.dim, *(flattening.width for flattening in flattenings))
+        for width in range(least, most + 1):
             has_free_vector = self._free_vectors(width) > 0
             if (has_free_vector and self._only_isolated) or self._fills_the_space(width - _EXTRA_WIDTHS - 1):
                 break
@@ -126,9 +178,7 @@ class _Search:
             found = self._in_a_family(width) if has_free_vector else self._among_few(width, tight)
             if found is not None:
                 return found
-        if tensor.dim != 2 or self._only_isolated:
-            return None
-        return binary.on_real_roots(tensor, most, len(self._restarts(most)), self._generator)
+        return None
 
     def _fills_the_space(self, width: int) -> bool:
         return width > 0 and rank_dimension(self._tensor.dim, self._tensor.order, width) == self._entries
@@ -141,10 +191,8 @@ class _Search:
         return min((width * dim - self._entries) // (dim - 1), width - 1)
 
     def _restarts(self, width: int) -> range:
-        allowance = costs.allowance()
-        effort = max(allowance / _USUAL_ALLOWANCE, 1) if math.isfinite(allowance) else 1
         affordable = _WORK_A_WIDTH / waring.descent_work(self._tensor.form, width)
-        return range(math.ceil(effort * min(_RESTARTS, affordable)))
+        return range(math.ceil(_effort() * min(_RESTARTS, affordable)))
 
     def _complex_solutions(self, width: int, tight: list[apolarity.Flattening]) -> Iterator[Numbers]:
         for flattening in tight:
@@ -160,11 +208,13 @@ class _Search:
     def _among_few(self, width: int, tight: list[apolarity.Flattening]) -> Network | RealNetwork | None:
         """Where a tensor has few decompositions of this width, one over the complex numbers may well be real."""
         tensor = self._tensor
+        if tensor.order == 4 and (tensor.dim, 4, width) in EXCEPTIONS and (sliding := self._on_the_quadric(width)):
+            return sliding
         real = None
         seen = set()
         is_on_a_curve = (tensor.dim, tensor.order, width) == _ON_A_CURVE
-        for count, solution in enumerate(self._complex_solutions(width, tight), 1):
-            found = self._on_the_curve(solution) if is_on_a_curve and count <= _CURVES else None
+        for number, solution in enumerate(self._complex_solutions(width, tight), 1):
+            found = self._on_the_curve(solution) if is_on_a_curve and number <= _CURVES else None
             directions = waring.real_directions(solution)
             fingerprint = round(float(np.abs(directions).sum()), _FINGERPRINT_DIGITS)
             if found is None and len(directions) == width and fingerprint not in seen:
@@ -174,7 +224,7 @@ class _Search:
                     real = self._proved_real(directions, may_be_conjugate=True)
             if found is not None:
                 return found
-            if count == _SOLUTIONS:
+            if number == _SOLUTIONS:
                 return real or self._real(width)
         return real
 
@@ -186,14 +236,33 @@ class _Search:
             largest = 1 + attempt % _PINNED_ENTRY
             pinned = self._generator.integers(-largest, largest + 1, (free, tensor.dim))
             pinned[~pinned.any(axis=1)] = 1
-            solution = waring.real_solution(tensor.form, width - free, tensor.balanced(pinned), self._generator)
-            if solution is None:
-                continue
-            others = _short_directions(waring.real_directions(tensor.unbalanced(solution)))
-            found = tensor.along([*pinned.tolist(), *others]) if len(others) == len(solution) else None
+            found = self._with_pinned(pinned, width)
             if found is not None:
                 return found
         return self._real(width)
+
+    def _with_pinned(self, pinned: ExactArray, width: int) -> Network | None:
+        tensor = self._tensor
+        solution = waring.real_solution(tensor.form, width - len(pinned), tensor.balanced(pinned), self._generator)
+        if solution is None:
+            return None
+        others = _short_directions(waring.real_directions(tensor.unbalanced(solution)))
+        return tensor.along([*pinned.tolist(), *others]) if len(others) == len(solution) else None
+
+    def _on_the_quadric(self, width: int) -> Network | None:
+        """The vectors of a quartic's decompositions can slide on one quadric, and short ones on it are rare."""
+        kernel, nullity = Form.of(self._tensor.network).catalecticant(2).nullspace()
+        if nullity != 1:
+            return None
+        zeros = apolarity.short_zeros([int(row[0]) for row in kernel.tolist()], self._tensor.dim)[:_QUADRIC_POINTS]
+        found = self._tensor.along(zeros.tolist()) if len(zeros) else None
+        if found is not None and len(found.terms) <= width:
+            return found
+        for _, zero in zip(self._restarts(width), cycle(zeros)):
+            found = self._with_pinned(zero[None], width)
+            if found is not None:
+                return found
+        return None
 
     def _real(self, width: int) -> Network | RealNetwork | None:
         tensor = self._tensor

@@ -55,7 +55,14 @@ class Shortlist:
     @property
     def explains_labels(self) -> bool:
         """Whether the best fit is so close that searching on is unlikely to change it."""
-        best = self.best
+        return self._explains_labels(self.best)
+
+    @property
+    def telling_fit_explains_labels(self) -> bool:
+        """A wider fit explains any labels, and so says nothing of whether a narrow one was missed."""
+        return self._explains_labels(self.best_telling)
+
+    def _explains_labels(self, best: Fit | None) -> bool:
         if best is None:
             return False
         has_ample_rows = self._equations.spare(best.width) > best.unknowns / 2
