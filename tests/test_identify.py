@@ -357,7 +357,7 @@ def test_where_time_is_lacking_it_is_asked_for_and_settles_it(stopped_clock):
 def test_a_statement_has_the_cause_of_its_proof(stopped_clock):
     assert verify.statement("thm_2_1", dim=6, order=3, rank=2, samples=20).claims[0].cause == "too_few_rows"
     with clock.time_limit(0.001):
-        finding = RandomDesign(14, 3, 2, 505).identifies()
+        finding = RandomDesign(14, 3, 2, 505).identifies("all tensors of rank ≤ r")
     assert (finding.cause, "needs about" in finding.scope) == ("timeout", True)
 
 

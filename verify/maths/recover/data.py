@@ -11,7 +11,7 @@ from flint import fmpq, fmpz
 
 from verify.exact.arrays import ExactArray, compact, primitive_rows
 from verify.exact.rationals import rational
-from verify.maths.fitting.rounding import fits, labels_of
+from verify.maths.fitting.rounding import fits
 from verify.maths.measurement.designs import Design, Directions
 from verify.maths.tensors.symmetric import Network
 from verify.values import Lazy, to_decimal
@@ -106,18 +106,6 @@ class Observations:
             elif value != value_at[direction]:
                 return f"vectors {first_row[direction]} and {number} are parallel and their labels disagree"
         return None
-
-    def relative_errors(self, network: Network) -> list[fmpq]:
-        """Outputs less labels on the rows as they were given, exactly, as shares of the largest label."""
-        outputs = labels_of(network.normalised(), self.vectors)
-        return [
-            (output / scale**self.order - label) / self.largest_label
-            for output, label, scale in zip(outputs, self.given_labels, self.scales)
-        ]
-
-    def largest_error(self, network: Network) -> fmpq:
-        """Exactly, and in the units of the labels as they were given."""
-        return max(map(abs, self.relative_errors(network))) * self.largest_label
 
     @cached_property
     def last_digit(self) -> fmpq:

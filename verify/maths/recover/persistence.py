@@ -79,7 +79,7 @@ def search_again(solver: Solver, *, required: bool) -> Searches:
     if not _may_have_missed_a_fit(solver):
         return Searches(0, Stop.POINTLESS)
     limit = _FURTHER_SEARCHES
-    if _labels_look_random(solver):
+    if _best_fit_leaves_all_as_noise(solver):
         limit = _FURTHER_SEARCHES_IF_RANDOM
     elif solver.is_limited:
         limit = _FURTHER_SEARCHES_IF_LIMITED
@@ -104,7 +104,7 @@ def _may_have_missed_a_fit(solver: Solver) -> bool:
     return observations.contradiction() is None
 
 
-def _labels_look_random(solver: Solver) -> bool:
+def _best_fit_leaves_all_as_noise(solver: Solver) -> bool:
     fit = solver.least_squares
     if fit is None or solver.equations.spare(fit.width) <= 0:
         return False

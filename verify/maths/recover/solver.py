@@ -59,14 +59,6 @@ class Solver(Progress):
     def labels_look_random(self) -> bool:
         return search.looks_random(self.equations.problem.data, np.random.default_rng(self.seed))
 
-    @property
-    def may_have_missed_a_fit(self) -> bool:
-        """Whether annealing again could find an exact fit. Noise, rounding and a full linear solve rule that out."""
-        observations = self.observations
-        is_inexact = observations.rounded or observations.has_long_decimals or self.residual_is_noise
-        is_settled = self.has_solved_linearly and self.equations.count >= self.equations.entries and not self.is_limited
-        return _has_a_telling_width(self) and not (is_inexact or is_settled or self.shortlist.explains_labels)
-
 
 def _labels_are_zero(solver: Solver) -> bool:
     return not any(solver.equations.labels)
