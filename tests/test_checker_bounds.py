@@ -223,4 +223,4 @@ def test_a_box_around_singular_moments_is_rejected():
 def test_rows_without_entries():
     assert designs.monomials((), 2) == []
     with pytest.raises(RejectedError, match="empty"):
-        designs.read_rows([[]])
+        designs.read_shape([[]])

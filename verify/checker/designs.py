@@ -10,7 +10,7 @@ from operator import mul
 from flint import fmpq, fmpz
 
 from . import limits, tables
-from .fields import Json, count, listing, require
+from .fields import Json, count, listing, rational, require
 
 Row = list[fmpq]  # of rationals
 Vector = Sequence[int]  # a row with its denominators cleared
@@ -19,10 +19,17 @@ Index = tuple[int, ...]  # i_1 ≤ … ≤ i_ℓ
 INDEX_COST = 10  # a coordinate of an index counts as this many entries of a matrix
 
 
-def read_rows(value: Json) -> list[Vector]:
-    """For questions that the scale of a row does not affect."""
-    rows, _ = tables.read_cleared_rows(value)
-    return rows
+def read_shape(table: Json) -> tuple[int, int]:
+    """The number of rows and their length. Every entry must be a rational, but short ones are not converted."""
+    lengths = listing(table, lambda row: len(row if tables.as_short_text(row) else listing(row, rational)))
+    require(len(lengths) > 0 and lengths[0] > 0, "the design is empty")
+    require(len(set(lengths)) == 1, "the rows differ in length")
+    return len(lengths), lengths[0]
+
+
+def read_directions(table: Json, most: int | None = None) -> list[Vector]:
+    """The first `most` directions, or all, of a table whose shape has been read."""
+    return directions((tables.read_cleared_row(row)[0] for row in table), most)
 
 
 def read_order(value: Json) -> int:
@@ -46,7 +53,7 @@ def cleared(row: Row) -> tuple[Vector, int]:
     return [int(entry * scale) for entry in row], scale
 
 
-def directions(rows: list[Row] | list[Vector]) -> list[Vector]:
+def directions(rows: Iterable[Row] | Iterable[Vector], most: int | None = None) -> list[Vector]:
     """The distinct nonzero rows up to scale, in order, as coprime integers whose first nonzero one is positive."""
     found: dict[Vector, None] = {}
     for row in rows:
@@ -55,6 +62,8 @@ def directions(rows: list[Row] | list[Vector]) -> list[Vector]:
             leading = next(entry for entry in integers if entry)
             divisor = gcd(*integers) if leading > 0 else -gcd(*integers)
             found[tuple(integers if divisor == 1 else [entry // divisor for entry in integers])] = None
+        if len(found) == most:
+            break
     return list(found)
 
 

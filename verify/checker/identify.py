@@ -6,36 +6,37 @@ argument for each route.
 
 from . import designs, flattenings, kernel, limits, networks, splits
 from .designs import Vector
-from .fields import Established, Json, count, listing, rational, record, require, routed
+from .fields import Established, Json, count, listing, rational, record, require, require_equal, routed
 
 # These proofs show that a polynomial in the design's entries is not zero, so they hold for almost every design.
 # That by splits shows that there are at least 2d − 1 rows, and almost every such design has the complement property.
 GENERIC_ROUTES = ("full_rank", "span", "splits", "support_minors")
 
 
-def require_full_rank(rows: Json, dim: int, order: int, evidence: Json) -> None:
-    claim = {"rank": len(designs.indices(dim, order)), "kernel_dimension": 0}
-    kernel.check({"rows": rows, "order": order}, claim, *record(evidence, "rank"))
+def require_full_rank(table: Json, dim: int, order: int, evidence: Json) -> None:
+    columns = len(designs.indices(dim, order))
+    require_equal("the rank", columns, kernel.rank_of(table, dim, order, *record(evidence, "rank"), is_full=True))
 
 
-def require_proof(route: Json, evidence: Json, instance: Json, vectors: list[Vector], dim: int) -> None:
-    order, rank = instance["order"], instance["rank"]
+def require_proof(route: Json, evidence: Json, table: Json, dim: int, order: int, rank: int) -> None:
     if route == "full_rank":
-        require_full_rank(instance["rows"], dim, order, evidence)
+        require_full_rank(table, dim, order, evidence)
     elif route == "span":
         require(order == 1 or (rank == 1 and order % 2 == 1), "spanning is not enough here")
-        require_full_rank(instance["rows"], dim, 1, evidence)
+        require_full_rank(table, dim, 1, evidence)
     elif route == "binary":
         record(evidence)
         enough = min(order + 1, 2 * rank if order % 2 == 1 else 2 * rank + 1)
-        require(dim == 2 and len(vectors) >= enough, "there are too few directions")
+        require(dim == 2 and len(designs.read_directions(table, enough)) == enough, "there are too few directions")
     elif route == "splits":
         require(rank == 1, "the complement property decides rank 1 only")
+        vectors = designs.read_directions(table)
         splits.require_complement_property(vectors, dim, designs.read_prime(*record(evidence, "prime")))
     else:
         require(route == "support_minors" and "order" in evidence, "the route is unknown")
         used = designs.read_order(evidence.pop("order"))
         require(used == order or (rank == 1 and used == 2), "the evidence is for another order")
+        vectors = designs.read_directions(table)
         require(flattenings.solution_count(vectors, None, dim, used, 2 * rank, evidence) == 0, "solutions remain")
 
 
@@ -54,25 +55,21 @@ def require_refutation(route: Json, evidence: Json, vectors: list[Vector], dim: 
 
 
 def check(instance: Json, claim: Json, evidence: Json) -> Established:
-    rows, order, rank = record(instance, "rows", "order", "rank")
-    rows = designs.read_rows(rows)
+    table, order, rank = record(instance, "rows", "order", "rank")
+    samples, dim = designs.read_shape(table)
     order = designs.read_order(order)
     rank = count(rank, 1, limits.RANK)
     (verdict,) = record(claim, "verdict")
     route, evidence = routed(evidence)
-    dim = len(rows[0])
-    vectors = designs.directions(rows)
 
-    subject = f"At order {order}, these {len(rows)} vectors in dimension {dim}"
+    subject = f"At order {order}, these {samples} vectors in dimension {dim}"
     if verdict == "refuted":
-        require_refutation(route, evidence, vectors, dim, order, rank)
+        require_refutation(route, evidence, designs.read_directions(table), dim, order, rank)
         sentence = f"{subject} give the same measurements for two different tensors of rank at most {rank}."
     else:
         require(verdict == "proved", "the verdict is neither proved nor refuted")
-        require_proof(route, evidence, instance, vectors, dim)
+        require_proof(route, evidence, table, dim, order, rank)
         sentence = f"{subject} tell apart all real tensors of symmetric rank at most {rank}."
         if route in GENERIC_ROUTES:
-            sentence += (
-                f" So do {len(rows)} or more random vectors, with probability one, for every law with a density."
-            )
+            sentence += f" So do {samples} or more random vectors, with probability one, for every law with a density."
     return Established(verdict, sentence)

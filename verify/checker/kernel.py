@@ -169,22 +169,30 @@ def shown_rank(vectors: list[Vector], dim: int, order: int, form: Json, minor: J
     return rank
 
 
-def check(instance: Json, claim: Json, evidence: Json) -> Established:
-    rows, order = record(instance, "rows", "order")
-    rows = designs.read_rows(rows)
-    order = designs.read_order(order)
-    dim = len(rows[0])
+def rank_of(table: Json, dim: int, order: int, evidence: Json, *, is_full: bool) -> int:
+    """If the rank is claimed to be N*, only that of the rows up to the minor's last: more rows cannot lower it."""
     coordinates, form, minor, relations = record(evidence, "coordinates", "matrix", "minor", "relations")
     coordinates = designs.positions(coordinates, dim)
-    vectors = restricted(designs.directions(rows), coordinates, dim)
-    rank = shown_rank(vectors, len(coordinates), order, form, minor, relations)
+    most = None
+    if is_full and form == "monomials" and relations is None:
+        _, rows, _ = record(minor, "prime", "rows", "columns")
+        most = max(designs.positions(rows, len(table)), default=0) + 1
+    vectors = restricted(designs.read_directions(table, most), coordinates, dim)
+    return shown_rank(vectors, len(coordinates), order, form, minor, relations)
+
+
+def check(instance: Json, claim: Json, evidence: Json) -> Established:
+    table, order = record(instance, "rows", "order")
+    samples, dim = designs.read_shape(table)
+    order = designs.read_order(order)
+    claimed_rank, claimed_nullity = record(claim, "rank", "kernel_dimension")
+    rank = rank_of(table, dim, order, evidence, is_full=claimed_nullity == 0)
     nullity = comb(dim + order - 1, order) - rank
 
-    claimed_rank, claimed_nullity = record(claim, "rank", "kernel_dimension")
     require_equal("the rank", count(claimed_rank, 0, 10**limits.COLUMN_DIGITS), rank)
     require_equal("the kernel dimension", count(claimed_nullity, 0, 10**limits.COLUMN_DIGITS), nullity)
     sentence = (
-        f"At order {order}, the measurement matrix of these {len(rows)} vectors in dimension {dim} "
+        f"At order {order}, the measurement matrix of these {samples} vectors in dimension {dim} "
         f"has rank {rank} and kernel dimension {nullity}."
     )
     if nullity == 0:

@@ -1,5 +1,6 @@
 """Rows that are parallel, or lie in a subspace, but for a small move. Every row has a largest entry of 1."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from verify.numeric.arrays import FloatArray
 
 EPSILON = float(np.finfo(float).eps)
 _REWEIGHTINGS = 12
+_RESCALINGS = 6
 
 
 def largest_move(rows: FloatArray, moved: FloatArray) -> float:
@@ -36,9 +38,13 @@ class Flat:
 
 def flattened(rows: FloatArray, tolerance: float) -> Flat | None:
     """In the least subspace that is found, if that has fewer dimensions than there are rows and columns."""
+    removable = tolerance * np.sqrt(rows.size)
+    gram = rows.T @ rows if len(rows) >= rows.shape[1] else rows @ rows.T
+    if np.linalg.eigvalsh(gram)[0] > removable**2 + len(gram) * EPSILON * np.trace(gram):
+        return None
     _, values, axes = np.linalg.svd(rows, full_matrices=False)
     for dim in range(1, len(values)):
-        if values[dim] > tolerance * np.sqrt(rows.size):
+        if values[dim] > removable:
             continue
         # The second projection removes what the error of the axes leaves in the first.
         basis = axes[:dim]
@@ -71,8 +77,16 @@ def near_normal(rows: FloatArray, tolerance: float) -> FloatArray | None:
     return None
 
 
-def parallel_leaders(rows: FloatArray, tolerance: float) -> Positions:
-    """For each row, one that it can be made parallel to; a leader leads itself.
+@dataclass(frozen=True, eq=False)
+class Parallel:
+    """Each `moved` row is parallel to the moved row that `leaders` names; a leader leads itself."""
+
+    moved: FloatArray
+    leaders: Positions
+
+
+def parallel_groups(rows: FloatArray, tolerance: float) -> Parallel:
+    """As few directions as are found.
 
     Parallel rows are neighbours when the unit rows are sorted by the size of one linear form.
     """
@@ -84,16 +98,62 @@ def parallel_leaders(rows: FloatArray, tolerance: float) -> Positions:
     ends = np.append(starts[1:], len(rows))
     is_shared = ends - starts > 1
     leaders = np.arange(len(rows))
+    moved = rows.copy()
     for start, end in zip(starts[is_shared], ends[is_shared]):
         left = order[start:end]
         while len(left) > 1:
             window = left[: np.searchsorted(keys[left], keys[left[0]] + reach, side="right")]
-            moved = made_parallel(rows[window], rows[left[:1]])
-            joins = np.abs(moved - rows[window]).max(axis=1) <= tolerance
-            joins[0] = True
-            leaders[window[joins]] = left[0]
-            left = np.concatenate([window[~joins], left[len(window) :]])
-    return leaders
+            members, on_line = _group_of_first(rows[window], tolerance)
+            leaders[window[members]] = left[0]
+            moved[window[members]] = on_line
+            left = np.concatenate([np.delete(window, members), left[len(window) :]])
+    return Parallel(moved, leaders)
+
+
+def _group_of_first(rows: FloatArray, tolerance: float) -> tuple[Positions, FloatArray]:
+    """The first row and as many of the nearest as can share a line with it, and their places on that line.
+
+    Rows that are twice the tolerance apart still meet halfway. The first stays where it is if that loses no row.
+    """
+    projected = made_parallel(rows, rows[:1])
+    projected[0] = rows[0]
+    distances = np.linalg.norm(projected - rows, axis=1)
+    near = np.argsort(distances, kind="stable")
+    near = near[: np.count_nonzero(distances <= 2 * max(tolerance, 0) * np.sqrt(rows.shape[1]))]
+
+    def on_one_line(count: int) -> FloatArray | None:
+        some = near[:count]
+        if count == 1 or largest_move(rows[some], projected[some]) <= tolerance:
+            return projected[some]
+        return _onto_one_line(rows[some], tolerance)
+
+    count = len(near)
+    while (moved := on_one_line(count)) is None:
+        count = bisect_left(range(1, count), True, key=lambda fewer: on_one_line(fewer) is None)
+    return near[:count], moved
+
+
+def _onto_one_line(rows: FloatArray, tolerance: float) -> FloatArray | None:
+    """Rows s_i·v with |s_i·v_j − x_ij| ≤ t, for rows x_i that are nearly parallel.
+
+    Signs aside, these bound log s_i + log v_j from both sides, which Bellman–Ford's rounds solve: v rises and s falls.
+    """
+    row_signs = np.where(rows @ rows[0] < 0, -1.0, 1.0)[:, None]
+    signs = row_signs * np.where((rows * row_signs).sum(axis=0) < 0, -1.0, 1.0)
+    room = tolerance * (1 - 1e-6) - 4 * EPSILON
+    low = rows * signs - room
+    high = rows * signs + room
+    scales = np.ones((len(rows), 1))
+    for _ in range(_RESCALINGS):
+        line = (low / scales).max(axis=0, initial=0)
+        is_used = line > 0
+        scales = np.minimum(scales, (high[:, is_used] / line[is_used]).min(axis=1, keepdims=True, initial=1))
+        if not is_used.any() or scales.min() <= 0:
+            return None
+        moved = signs * scales * line
+        if largest_move(rows, moved) <= tolerance:
+            return np.asarray(moved)
+    return None
 
 
 def made_parallel(rows: FloatArray, leaders: FloatArray) -> FloatArray:

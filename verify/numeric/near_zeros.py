@@ -9,11 +9,12 @@ import numpy as np
 from verify.numeric import scaling, search
 from verify.numeric.arrays import FloatArray
 from verify.numeric.descent import TINY, Data, Fit
-from verify.numeric.near_rows import EPSILON, largest_move
+from verify.numeric.near_rows import EPSILON, largest_move, right_singular, whitening
 
 _FITS_A_PROBE = 2
 _POLISHING_STEPS = 4
-_NEWTON_STEPS = 6
+# At a singular point of the zeros, such as the tip of a cone, a step only halves the distance.
+_NEWTON_STEPS = 60
 # A fit is polished if its error is within this many tolerances, or below the floor.
 _PROMISING = 1e3
 _PROMISING_FLOOR = 1e-6
@@ -48,6 +49,20 @@ def near_zeros(rows: FloatArray, order: int, width: int, tolerance: float, fits:
                 vectors = _polished(data, narrow)
                 yield Powers(narrow.signs, narrow.vectors @ whitened.transform.T, order)
                 yield Powers(narrow.signs, vectors @ whitened.transform.T, order)
+
+
+def least_quadric(rows: FloatArray, width: int) -> Iterator[Powers]:
+    """The quadric that is least on the rows, cut to its largest squares: one of them, then two, up to `width`."""
+    transform = whitening(rows)
+    turned = rows @ transform
+    dim = turned.shape[1]
+    first, second = np.triu_indices(dim)
+    upper = np.zeros((dim, dim))
+    upper[first, second] = right_singular(turned[:, first] * turned[:, second])[1][-1]
+    values, vectors = np.linalg.eigh(upper + upper.T)
+    ranked = np.argsort(-np.abs(values))
+    for count in range(1, min(width, dim) + 1):
+        yield Powers(values[ranked[:count]], (transform @ vectors[:, ranked[:count]]).T, 2)
 
 
 def _polished(data: Data, fit: Fit) -> FloatArray:

@@ -22,10 +22,13 @@ _TESTED_ROWS = 32
 
 
 def pencils(units: FloatArray, axes: FloatArray, lines: int, slack: float, subsets: int) -> Iterator[FloatArray]:
-    """The normals of from 2 to `lines` hyperplanes. `axes` are the forms that give the coordinates as written."""
-    count, dim = units.shape
+    """The normals of from 2 to `lines` hyperplanes. `axes` are the forms that give the coordinates as written.
+
+    Planes are proposed from the first rows, so those must show every hyperplane.
+    """
+    dim = units.shape[1]
     generator = np.random.default_rng(0)
-    tested = units[generator.permutation(count)[: _TESTED_ROWS + 4 * (dim + lines)]]
+    tested = generator.permutation(units[: _TESTED_ROWS + 4 * (dim + lines)])
     for plane in _planes(tested, axes, lines, slack, subsets, generator):
         checkpoint()
         basis = np.linalg.qr(plane.T).Q.T

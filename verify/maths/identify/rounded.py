@@ -6,13 +6,13 @@ A failure is found in floats. It only withholds the verdict, and one that is mis
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
 from verify import costs, limits
 from verify.clock import checkpoint
-from verify.exact.arrays import Positions
 from verify.exact.cells import Cells
 from verify.maths.identify import routes, splits
 from verify.maths.identify.question import Question
@@ -25,7 +25,7 @@ from verify.maths.measurement.nearby import FloatDesign, decimals, in_floats, li
 from verify.maths.tensors.indices import entry_count
 from verify.numeric import near_rows
 from verify.numeric.arrays import FloatArray
-from verify.numeric.near_zeros import Powers, near_zeros, onto_zeros
+from verify.numeric.near_zeros import Powers, least_quadric, near_zeros, onto_zeros
 from verify.numeric.pencils import pencils
 from verify.results import Cause, Document, Finding, Verdict
 
@@ -36,6 +36,8 @@ _SHARE_OF_PROOF = 1 / 3
 _SPECIAL_FACTOR = 40
 # That is tested at the highest order whose matrix has at most this many columns.
 _SPECIAL_COLUMNS = 130
+# The quadric nearest to the rows is computed if it has at most this many coefficients.
+_QUADRIC_COLUMNS = 500
 # One hyperplane through d − 1 rows costs this many steps, times d.
 _SUBSET_STEPS = 7e4
 # A hyperplane through a few rows misses its others by up to this many tolerances.
@@ -125,15 +127,24 @@ class _Search:
             yield from (self._in_pencil, self._on_zeros, self._with_parallel_rows)
 
     @cached_property
-    def leaders(self) -> Positions:
-        return near_rows.parallel_leaders(self.rows, self.reach)
+    def groups(self) -> near_rows.Parallel:
+        return near_rows.parallel_groups(self.rows, self.reach)
 
     @cached_property
     def distinct(self) -> FloatArray:
-        return self.rows[np.unique(self.leaders)]
+        return self.rows[np.unique(self.groups.leaders)]
 
-    def _sample(self, count: int) -> FloatArray:
-        return self.distinct[np.random.default_rng(0).permutation(len(self.distinct))[:count]]
+    @cached_property
+    def transform(self) -> FloatArray:
+        return near_rows.whitening(self.distinct)
+
+    @cached_property
+    def telling_first(self) -> FloatArray:
+        """The distinct rows at random, after the longest once whitened: a few rows off a full hyperplane are those."""
+        lengths = np.linalg.norm(self.distinct @ self.transform, axis=1)
+        ranked = np.argsort(-lengths, kind="stable")
+        np.random.default_rng(0).shuffle(ranked[2 * self.question.dim :])
+        return self.distinct[ranked]
 
     @cached_property
     def budget(self) -> float:
@@ -146,7 +157,7 @@ class _Search:
         while order < self.question.order and entry_count(dim, order + 1) <= _SPECIAL_COLUMNS:
             order += 1
         columns = entry_count(dim, order)
-        rows = self._sample(min(2 * columns, 3 * _SPECIAL_COLUMNS))
+        rows = self.telling_first[: min(2 * columns, 3 * _SPECIAL_COLUMNS)]
         return lower_rank(rows, np.arange(len(rows)), order, min(len(rows), columns), self.reach) is not None
 
     def _in_hyperplane(self) -> NearFailure | None:
@@ -158,29 +169,31 @@ class _Search:
         return NearFailure(moved, "they lie in a hyperplane, and fail", linear_relation(normal) | networks)
 
     def _with_parallel_rows(self) -> NearFailure | None:
-        """One row of each direction, as written, is a design of its own, and is decided exactly."""
+        """One row of each direction is a design of its own, and is decided exactly."""
         question = self.question
-        kept = np.unique(self.leaders)
+        moved, leaders = self.groups.moved, self.groups.leaders
+        kept = np.unique(leaders)
         if len(kept) == len(self.rows) or len(kept) > question.entries + question.enough_rows:
             return None
         if len(kept) == question.count:
             return None  # they are parallel as written, and the proof knew it
         cells = question.design.numbers
-        fewer = Design(Cells(cells.raw[self.floats.numbers[kept]], cells.convert), {})
-        finding = decide(Question(fewer, question.order, question.rank, seed=question.seed))
+        exact = Cells(cells.raw[self.floats.numbers[kept]], cells.convert).exact.astype(object)
+        for place in np.flatnonzero((moved[kept] != self.rows[kept]).any(axis=1)):
+            exact[place] = list(map(Fraction, moved[kept[place]].tolist()))
+        finding = decide(Question(Design(Cells(exact), {}), question.order, question.rank, seed=question.seed))
         if finding.verdict is Verdict.PROVED:
             return None
         checkpoint()
-        moved = near_rows.made_parallel(self.rows, self.rows[self.leaders])
         outcome = "fail" if finding.verdict is Verdict.REFUTED else "no proof is found for those"
-        witness = parallel_relation(self.rows, self.floats.numbers, self.leaders) | (finding.witness or {})
+        witness = parallel_relation(self.rows, self.floats.numbers, leaders) | (finding.witness or {})
         return NearFailure(moved, f"they have only {len(kept):,} directions, and {outcome}", witness)
 
     def _in_pencil(self) -> NearFailure | None:
         question = self.question
         lines = max(min(question.order, 2 * question.rank - 1), 2)
-        transform = near_rows.whitening(self.distinct)
-        turned = self.distinct @ transform
+        transform = self.transform
+        turned = self.telling_first @ transform
         lengths = np.linalg.norm(turned, axis=1, keepdims=True)
         widest = min(_SLACK * self.reach * np.linalg.norm(transform) / np.median(lengths), _MOST_SLACK)
         subsets = int(self.budget / (_SUBSET_STEPS * question.dim))
@@ -193,19 +206,25 @@ class _Search:
         return None
 
     def _on_zeros(self) -> NearFailure | None:
-        question = self.question
-        order = question.cheapest_order
-        if order > limits.FITTING_ORDER:
-            return None
-        width = 2 * question.rank
-        rows = self._sample(4 * width * question.dim)
-        fit_work = 2 * (costs.ATTEMPT_SETUP_STEPS + costs.ATTEMPT_ENTRY_STEPS * rows.size * width)
-        fits = math.ceil(self.budget / fit_work)
-        for powers in near_zeros(rows, order, width, self.reach, fits, question.seed):
+        for powers in self._nearly_vanishing():
             moved = onto_zeros(self.rows, powers, self.reach)
             if moved is not None:
                 return NearFailure(moved, _AGREE, _two_networks(powers))
         return None
+
+    def _nearly_vanishing(self) -> Iterator[Powers]:
+        question = self.question
+        order = question.cheapest_order
+        if order > limits.FITTING_ORDER:
+            return
+        width = 2 * question.rank
+        columns = entry_count(question.dim, 2)
+        if question.order == 2 and columns <= _QUADRIC_COLUMNS:
+            yield from least_quadric(self.telling_first[: 4 * columns], width)
+        rows = self.telling_first[: 4 * width * question.dim]
+        fit_work = 2 * (costs.ATTEMPT_SETUP_STEPS + costs.ATTEMPT_ENTRY_STEPS * rows.size * width)
+        fits = math.ceil(self.budget / fit_work)
+        yield from near_zeros(rows, order, width, self.reach, fits, question.seed)
 
 
 def _vanishing_on(normals: FloatArray, order: int) -> Powers:

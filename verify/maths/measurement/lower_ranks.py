@@ -85,9 +85,9 @@ def lower_rank(rows: FloatArray, numbers: Positions, order: int, rank: int, reac
             found = LowerRank(moved, bound, f"they span only {len(basis):,} dimensions", linear_relation(normal))
             rank = bound
 
-    leaders = near_rows.parallel_leaders(moved, reach - near_rows.largest_move(rows, moved))
+    groups = near_rows.parallel_groups(moved, reach - near_rows.largest_move(rows, moved))
+    moved, leaders = groups.moved, groups.leaders
     distinct, leader_places = np.unique(leaders, return_inverse=True)
-    moved = near_rows.made_parallel(moved, moved[leaders])
     if len(distinct) < rank:
         rank = len(distinct)
         found = LowerRank(moved, rank, f"they have only {rank:,} directions", parallel_relation(rows, numbers, leaders))
@@ -100,7 +100,7 @@ def lower_rank(rows: FloatArray, numbers: Positions, order: int, rank: int, reac
     if other is None:
         return found
     targets = other.moved if basis is None else other.moved @ basis
-    moved = near_rows.made_parallel(rows, targets[leader_places])
+    moved = near_rows.made_parallel(moved, targets[leader_places])
     if near_rows.largest_move(rows, moved) > reach:
         return found
     relation = other.relation if basis is None or "rows" in other.relation else linear_relation(_normal_to(basis))

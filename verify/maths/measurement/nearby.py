@@ -9,7 +9,7 @@ import numpy as np
 
 from verify.exact.arrays import Positions
 from verify.exact.cells import Cells
-from verify.maths.measurement.designs import Design, clear_rows
+from verify.maths.measurement.designs import Design
 from verify.numeric.arrays import FloatArray
 from verify.numeric.near_rows import EPSILON, largest_move
 from verify.results import Document
@@ -85,7 +85,7 @@ def _scaled_rows(design: Design) -> FloatArray:
 
 
 def _scaled_exactly(design: Design) -> FloatArray:
-    integers = clear_rows(design.cells)[0].astype(object)
+    integers = design.numbers.cleared[0].astype(object)
     largest = np.maximum(np.abs(integers).max(axis=1, keepdims=True), 1)
     return np.asarray(integers / largest, dtype=float)
 

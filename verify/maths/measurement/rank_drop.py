@@ -20,6 +20,9 @@ from verify.numeric.near_rows import EPSILON, column_sizes, largest_move, whiten
 _GAP = 8
 _GAPS_TRIED = 3
 _NEWTON_STEPS = 5
+# Where the rows lie on several components, Newton's method is slow. It has arrived if its last step leaves no more
+# than this share of the singular value, and the rows have used no more than this share of the tolerance.
+_LEFT_OVER = 0.1
 _GRADIENT_STEPS = 200
 _GRADIENT_ENTRIES = 20_000_000
 # A singular value of up to this many times ε·√ℓ·σ₁ is rounding error of the search itself.
@@ -119,14 +122,18 @@ def _drop_to(forms: Forms, rank: int, tolerance: float, metric: FloatArray) -> D
     """Newton's method: on the moved rows, the near kernel's forms must take values that other forms can cancel."""
     generator = np.random.default_rng(0)
     moved = forms.rows
+    first_value = 0.0
     for step in range(_NEWTON_STEPS):
         checkpoint()
         matrix = forms.matrix(forms.units(moved))
-        left, values, right = np.linalg.svd(matrix, full_matrices=False)
+        left, values, right = _decomposed(matrix)
         image = left[:, :rank]
         noise = EPSILON * math.sqrt(forms.order) * values[0]
         stored_noise = forms.sensitivity(EPSILON) * math.sqrt(len(moved) / rank)
         is_reached = values[rank] <= _NOISE * noise + stored_noise
+        first_value = first_value or values[rank]
+        if step == _NEWTON_STEPS - 1 and largest_move(forms.rows, moved) <= _LEFT_OVER * tolerance:
+            is_reached |= values[rank] <= _LEFT_OVER * first_value
         if step == 0 or not is_reached:
             kernel = _some_of_kernel(right[:rank], moved.shape, generator)
             gradients = forms.gradients(moved, kernel)
@@ -139,6 +146,15 @@ def _drop_to(forms: Forms, rank: int, tolerance: float, metric: FloatArray) -> D
         if not largest_move(forms.rows, moved) <= tolerance:
             return None
     return None
+
+
+def _decomposed(matrix: FloatArray) -> tuple[FloatArray, FloatArray, FloatArray]:
+    """LAPACK's decomposition may not converge on clustered values. Another order of the entries takes other steps."""
+    try:
+        return np.linalg.svd(matrix, full_matrices=False)
+    except np.linalg.LinAlgError:
+        right, values, left = np.linalg.svd(matrix[::-1].T, full_matrices=False)
+        return left.T[::-1], values, right.T
 
 
 def _some_of_kernel(row_space: FloatArray, shape: tuple[int, ...], generator: np.random.Generator) -> FloatArray:

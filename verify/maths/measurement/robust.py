@@ -14,7 +14,7 @@ from verify.exact.arrays import ExactArray, Positions, holding
 from verify.exact.cells import Cells
 from verify.exact.independence import stay_independent, stays_nonsingular
 from verify.exact.rationals import binary_size
-from verify.maths.measurement.designs import Design, clear_rows
+from verify.maths.measurement.designs import Design
 from verify.maths.measurement.matrices import monomials
 from verify.maths.tensors.indices import entry_count
 from verify.numeric import left_inverse
@@ -48,8 +48,8 @@ def spread_rows(design: Design, count: int) -> Positions:
 
 def _fixed_rows(design: Design, rows: Positions, places: int) -> FixedRows:
     numbers = design.numbers
-    cells = design.cells if len(rows) == design.samples else Cells(numbers.raw[rows], numbers.convert).exact
-    integers = clear_rows(cells)[0].astype(object)
+    cells = numbers if len(rows) == design.samples else Cells(numbers.raw[rows], numbers.convert)
+    integers = cells.cleared[0].astype(object)
     largest = np.abs(integers).max(axis=1, keepdims=True)
     centres = (integers << places) // np.maximum(largest, 1)
     return FixedRows(centres, int((design.tolerance * 2**places).ceil()) + 1, places)
