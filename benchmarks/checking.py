@@ -1,4 +1,4 @@
-"""`check` of a `recover` certificate on a tall table, beside the proof that wrote it."""
+"""`check` of `recover` and `identify` certificates on a tall table."""
 
 import json
 from collections.abc import Callable
@@ -42,5 +42,12 @@ def tall_recovery() -> None:
         print(f"    {check.seconds / proof.seconds:.1f}x the proof; goal: at most 5x, or 1 s", flush=True)
 
 
+def checking_full_rank() -> Callable[[], Any]:
+    rows = np.random.default_rng(0).normal(size=(ROWS, DIM))
+    text = json.dumps(verify.identify(rows, order=3, rank=WIDTH, certificate=True).certificate)
+    return lambda: checker.check(checker.parse(text)).verdict
+
+
 def main() -> None:
     tall_recovery()
+    harness.alone(f"check of identify, {ROWS:,} × {DIM} doubles", harness.in_python(checking_full_rank, seconds=60))

@@ -1,5 +1,6 @@
 """Raising the degree, the checker's minors for splits, and the choice of evidence, each against a second route."""
 
+import copy
 import math
 import random
 import re
@@ -141,3 +142,14 @@ def test_a_step_is_not_begun_if_the_next_is_sure_to_outgrow_memory():
     """From 7 and 370, the next dimension is at least 64·370 − C(64, 2)·7 = 9,568."""
     assert raising_work(64, 7, 370) == math.inf
     assert raising_work(64, 7, 220) < math.inf
+
+
+@pytest.mark.parametrize("last_row", [["1", "x", "2"], ["1", "2"], ["1", "1/0", "2"], [1, 2, 3], "123"])
+@pytest.mark.parametrize(("command", "options"), [("kernel", {}), ("identify", {"rank": 2})])
+def test_a_malformed_row_is_rejected_though_a_full_rank_does_not_need_it(command, options, last_row):
+    result = verify.run_command(command, dim=3, samples=200, order=2, certificate=True, **options)
+    certificate = copy.deepcopy(result.certificate)
+    assert "these 200 vectors" in checker.check(certificate).sentence
+    certificate["instance"]["rows"][-1] = last_row
+    with pytest.raises(checker.RejectedError):
+        checker.check(certificate)

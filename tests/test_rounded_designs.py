@@ -10,6 +10,7 @@ import pytest
 import verify
 from verify.exact.independence import stay_independent, stays_nonsingular
 from verify.maths.measurement import exact_monomials
+from verify.maths.measurement.rank_drop import _decomposed
 from verify.maths.measurement.robust import FixedRows, _monomial_intervals
 
 
@@ -139,6 +140,76 @@ def test_a_rank_that_rounding_raises_is_never_proved(kind, dim, order, count):
         assert (result.verdict == "proved") == (result.values["rank"] == true_rank), name
         if result.verdict != "proved":
             nearby_design(result, rows)
+
+
+@pytest.mark.parametrize("dim", [2, 3, 5])
+def test_rows_become_parallel_when_all_of_them_must_move(dim):
+    """Each entry is off by nearly the whole tolerance, so no row as written is near enough to the others."""
+    generator = np.random.default_rng(dim)
+    for _ in range(10):
+        lines = np.identity(dim) + np.triu(generator.uniform(-1, 1, (dim, dim)), 1)
+        exact = np.repeat(lines, 4, axis=0) * generator.choice([-3, 1, 2], (4 * dim, 1))
+        rows = exact + generator.choice([-0.99e-4, 0.99e-4], exact.shape) * np.abs(exact).max(axis=1, keepdims=True)
+        for result in (identify(rows, 2, 1, tolerance=1e-4), kernel(rows, 2, tolerance=1e-4)):
+            assert result.cause == "rounding"
+            nearby_design(result, rows)
+        assert result.values["rank_within_rounding"] == dim
+
+
+def test_rows_that_cannot_meet_halfway_stay_apart():
+    rows = [[1000, 0], [1000, 3], [0, 1000]]
+    assert identify(rows, 2, 1, tolerance="0.0016").cause == "rounding"
+    assert identify(rows, 2, 1, tolerance="0.0014").verdict == "proved"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_few_rows_off_a_full_hyperplane_are_not_overlooked(seed):
+    generator = np.random.default_rng(seed)
+    exact = np.vstack([in_hyperplane(generator, 600, 5), integers(generator, 3, 5)])
+    rows = rotated(generator.permutation(exact), generator)
+    assert identify(rows, 4, 1).cause == "rounding"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_points_on_a_sphere_fail_once_the_networks_can_make_its_quadric(seed):
+    points = np.random.default_rng(seed).normal(size=(40, 7))
+    rows = np.column_stack([points, np.linalg.norm(points, axis=1)])
+    assert identify(rows, 2, 4).cause == "rounding"
+
+
+def test_a_rank_is_found_on_subspaces_that_meet():
+    for seed in range(20):
+        generator = np.random.default_rng(seed)
+        exact = generator.integers(-4, 5, (70, 5)) * (generator.random((70, 5)).argsort(axis=1) < 2)
+        exact = exact[exact.any(axis=1)]
+        rows = rotated(exact, generator)
+        assert kernel(rows.astype(np.float32), 3).values["rank_within_rounding"] == kernel(exact, 3).values["rank"]
+        noisy = rows + generator.uniform(-3e-7, 3e-7, rows.shape) * np.abs(rows).max(axis=1, keepdims=True)
+        assert kernel(noisy, 3, tolerance=1e-6).cause == "rounding"
+
+
+def test_a_relation_among_rows_where_two_hyperplanes_meet_is_found():
+    """Only x₃x₄ vanishes on all rows, and its gradient is zero on the four that are dependent."""
+    generator = np.random.default_rng(0)
+    exact = integers(generator, 10, 4)
+    exact[:7, 2] = 0
+    exact[3:, 3] = 0
+    assert kernel(exact, 2).values["rank"] == 9
+    assert kernel(rotated(exact, generator), 2).values["rank_within_rounding"] == 9
+
+
+def test_a_decomposition_that_does_not_converge_is_made_another_way(monkeypatch):
+    matrix = np.random.default_rng(0).normal(size=(7, 4))
+    svd = np.linalg.svd
+
+    def failing(given, **options):
+        if given is matrix:
+            raise np.linalg.LinAlgError
+        return svd(given, **options)
+
+    monkeypatch.setattr(np.linalg, "svd", failing)
+    left, values, right = _decomposed(matrix)
+    assert np.allclose(left * values @ right, matrix)
 
 
 def test_centred_rows_are_undecided_until_the_tolerance_is_zero():

@@ -165,6 +165,6 @@ def made_parallel(rows: FloatArray, leaders: FloatArray) -> FloatArray:
 def whitening(rows: FloatArray) -> FloatArray:
     """A matrix T such that the columns of rows·T are orthogonal, with a mean square of 1 in all."""
     sizes = column_sizes(rows)
-    _, values, axes = np.linalg.svd(rows / sizes, full_matrices=False)
+    _, values, axes = np.linalg.svd(np.linalg.qr(rows / sizes, mode="r"), full_matrices=False)
     values = np.maximum(values, values[0] * EPSILON)
     return np.asarray(axes.T / values / sizes[:, None] * np.sqrt(len(rows) / len(values)))

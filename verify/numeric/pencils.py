@@ -24,12 +24,12 @@ _TESTED_ROWS = 32
 def pencils(units: FloatArray, axes: FloatArray, lines: int, slack: float, subsets: int) -> Iterator[FloatArray]:
     """The normals of from 2 to `lines` hyperplanes. `axes` are the forms that give the coordinates as written.
 
-    Planes are proposed from the first rows, so those must show every hyperplane.
+    A first hyperplane is sought among the first rows, and the others among all the rows that it leaves.
     """
     dim = units.shape[1]
     generator = np.random.default_rng(0)
     tested = generator.permutation(units[: _TESTED_ROWS + 4 * (dim + lines)])
-    for plane in _planes(tested, axes, lines, slack, subsets, generator):
+    for plane in _planes(units, tested, axes, lines, slack, subsets, generator):
         checkpoint()
         basis = np.linalg.qr(plane.T).Q.T
         if _line_normals(tested @ basis.T, lines, slack) is None:
@@ -40,12 +40,18 @@ def pencils(units: FloatArray, axes: FloatArray, lines: int, slack: float, subse
 
 
 def _planes(
-    units: FloatArray, axes: FloatArray, lines: int, slack: float, subsets: int, generator: np.random.Generator
+    units: FloatArray,
+    tested: FloatArray,
+    axes: FloatArray,
+    lines: int,
+    slack: float,
+    subsets: int,
+    generator: np.random.Generator,
 ) -> Iterator[FloatArray]:
-    yield from _coordinate_planes(units, axes, lines, slack)
+    yield from _coordinate_planes(tested, axes, lines, slack)
     heavy: list[FloatArray] = []
-    for normal in islice(_heavy_normals(units, lines, slack, subsets, generator), _HEAVY_HYPERPLANES):
-        rest = units[np.abs(units @ normal) > slack]
+    for normal in islice(_heavy_normals(tested, lines, slack, subsets, generator), _HEAVY_HYPERPLANES):
+        rest = units[np.abs(units @ normal) > slack][: len(tested)]
         if len(rest) == 0:
             continue
         yield np.array([normal, right_singular(rest)[1][-1]])

@@ -95,12 +95,12 @@ def lower_rank(rows: FloatArray, numbers: Positions, order: int, rank: int, reac
     coordinates = moved[distinct] if basis is None else moved[distinct] @ basis.T
     if coordinates.shape[1] <= 2 or order == 1:
         return found  # the rank is then the least of the counts above
-    left = reach - near_rows.largest_move(rows, moved)
-    other = _other_relation(coordinates, numbers[distinct], order, rank, left)
+    # This move may undo the earlier ones, so it gets the whole reach, and their sum is tested.
+    other = _other_relation(coordinates, numbers[distinct], order, rank, reach)
     if other is None:
         return found
     targets = other.moved if basis is None else other.moved @ basis
-    moved = near_rows.made_parallel(moved, targets[leader_places])
+    moved = near_rows.made_parallel(rows, targets[leader_places])
     if near_rows.largest_move(rows, moved) > reach:
         return found
     relation = other.relation if basis is None or "rows" in other.relation else linear_relation(_normal_to(basis))

@@ -18,11 +18,14 @@ from verify.numeric.blocked import exceeds
 from verify.numeric.near_rows import EPSILON, column_sizes, largest_move, whitening
 
 _GAP = 8
+# A fall to rounding error from above this share of the largest singular value is no ill conditioning.
+_CLEAR = 1e-4
 _GAPS_TRIED = 3
 _NEWTON_STEPS = 5
 # Where the rows lie on several components, Newton's method is slow. It has arrived if its last step leaves no more
-# than this share of the singular value, and the rows have used no more than this share of the tolerance.
+# than this share of the singular value, and the rows have used no more than that share of the tolerance.
 _LEFT_OVER = 0.1
+_USED_UP = 0.75
 _GRADIENT_STEPS = 200
 _GRADIENT_ENTRIES = 20_000_000
 # A singular value of up to this many times ε·√ℓ·σ₁ is rounding error of the search itself.
@@ -132,13 +135,17 @@ def _drop_to(forms: Forms, rank: int, tolerance: float, metric: FloatArray) -> D
         stored_noise = forms.sensitivity(EPSILON) * math.sqrt(len(moved) / rank)
         is_reached = values[rank] <= _NOISE * noise + stored_noise
         first_value = first_value or values[rank]
-        if step == _NEWTON_STEPS - 1 and largest_move(forms.rows, moved) <= _LEFT_OVER * tolerance:
+        if step == _NEWTON_STEPS - 1 and largest_move(forms.rows, moved) <= _USED_UP * tolerance:
             is_reached |= values[rank] <= _LEFT_OVER * first_value
         if step == 0 or not is_reached:
             kernel = _some_of_kernel(right[:rank], moved.shape, generator)
             gradients = forms.gradients(moved, kernel)
-            if step == 0 and tolerance * _pull(left[:, rank:], gradients) < max(values[rank], noise):
-                return None
+            if step == 0:
+                pull = _pull(left[:, rank:], gradients)
+                # Rows where two components meet change the value to second order only, so the pull vanishes with it.
+                is_flat = is_reached and pull <= forms.sensitivity(tolerance) and values[rank - 1] > _CLEAR * values[0]
+                if tolerance * pull < max(values[rank], noise) and not is_flat:
+                    return None
         if is_reached:
             weights = left[:, -1] * (forms.lengths.min() / forms.lengths[:, 0]) ** forms.order
             return Drop(moved, rank, weights)
