@@ -198,6 +198,16 @@ def test_a_relation_among_rows_where_two_hyperplanes_meet_is_found():
     assert kernel(rotated(exact, generator), 2).values["rank_within_rounding"] == 9
 
 
+def test_close_rows_do_not_hide_a_conic():
+    """Two rows are joined as parallel, though the move onto the conic then takes one of them too far."""
+    slopes = np.array([-2, -1, -0.5, 0, 0.5, 1, 2, 3])
+    rows = np.vander(slopes, 3)
+    for gap in np.linspace(0.5e-5, 4e-5, 15):
+        close = np.vstack([rows, np.vander([0.5 + gap, 0.5 - gap], 3)])
+        turned = rotated(close, np.random.default_rng(0)).astype(np.float32)
+        assert kernel(turned, 2).values["rank_within_rounding"] == 5
+
+
 def test_a_decomposition_that_does_not_converge_is_made_another_way(monkeypatch):
     matrix = np.random.default_rng(0).normal(size=(7, 4))
     svd = np.linalg.svd

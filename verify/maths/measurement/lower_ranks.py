@@ -18,6 +18,8 @@ from verify.results import Cause, Document, Finding, Verdict
 _WHOLE_ENTRIES = 200_000
 # Where the matrix itself is too ill conditioned to show a drop, forms of these degrees may.
 _LOW_DEGREES = (2, 3, 4)
+# Where the moves of all steps add up to too much, the search starts again with a reach this many times shorter.
+_SHORTER = 8
 # A row with less than this share of the largest weight has no part in a relation.
 _NEGLIGIBLE_WEIGHT = 1e-3
 
@@ -102,7 +104,10 @@ def lower_rank(rows: FloatArray, numbers: Positions, order: int, rank: int, reac
     targets = other.moved if basis is None else other.moved @ basis
     moved = near_rows.made_parallel(rows, targets[leader_places])
     if near_rows.largest_move(rows, moved) > reach:
-        return found
+        # Rows that were only close may have been joined, and a shorter reach leaves them apart.
+        shorter = reach / _SHORTER
+        closer = lower_rank(rows, numbers, order, rank, shorter) if shorter > near_rows.EPSILON else None
+        return closer or found
     relation = other.relation if basis is None or "rows" in other.relation else linear_relation(_normal_to(basis))
     return LowerRank(moved, other.rank, other.reason, relation)
 
