@@ -18,6 +18,8 @@ from verify.results import Cause, Document, Finding, Verdict
 _WHOLE_ENTRIES = 200_000
 # Where the matrix itself is too ill conditioned to show a drop, forms of these degrees may.
 _LOW_DEGREES = (2, 3, 4)
+# Where the moves of all steps add up to too much, the search starts again with a reach this many times shorter.
+_SHORTER = 8
 # A row with less than this share of the largest weight has no part in a relation.
 _NEGLIGIBLE_WEIGHT = 1e-3
 
@@ -85,9 +87,9 @@ def lower_rank(rows: FloatArray, numbers: Positions, order: int, rank: int, reac
             found = LowerRank(moved, bound, f"they span only {len(basis):,} dimensions", linear_relation(normal))
             rank = bound
 
-    leaders = near_rows.parallel_leaders(moved, reach - near_rows.largest_move(rows, moved))
+    groups = near_rows.parallel_groups(moved, reach - near_rows.largest_move(rows, moved))
+    moved, leaders = groups.moved, groups.leaders
     distinct, leader_places = np.unique(leaders, return_inverse=True)
-    moved = near_rows.made_parallel(moved, moved[leaders])
     if len(distinct) < rank:
         rank = len(distinct)
         found = LowerRank(moved, rank, f"they have only {rank:,} directions", parallel_relation(rows, numbers, leaders))
@@ -95,14 +97,17 @@ def lower_rank(rows: FloatArray, numbers: Positions, order: int, rank: int, reac
     coordinates = moved[distinct] if basis is None else moved[distinct] @ basis.T
     if coordinates.shape[1] <= 2 or order == 1:
         return found  # the rank is then the least of the counts above
-    left = reach - near_rows.largest_move(rows, moved)
-    other = _other_relation(coordinates, numbers[distinct], order, rank, left)
+    # This move may undo the earlier ones, so it gets the whole reach, and their sum is tested.
+    other = _other_relation(coordinates, numbers[distinct], order, rank, reach)
     if other is None:
         return found
     targets = other.moved if basis is None else other.moved @ basis
     moved = near_rows.made_parallel(rows, targets[leader_places])
     if near_rows.largest_move(rows, moved) > reach:
-        return found
+        # Rows that were only close may have been joined, and a shorter reach leaves them apart.
+        shorter = reach / _SHORTER
+        closer = lower_rank(rows, numbers, order, rank, shorter) if shorter > near_rows.EPSILON else None
+        return closer or found
     relation = other.relation if basis is None or "rows" in other.relation else linear_relation(_normal_to(basis))
     return LowerRank(moved, other.rank, other.reason, relation)
 
