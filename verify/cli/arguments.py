@@ -60,7 +60,8 @@ def parse(command: Command, words: Sequence[str]) -> dict[str, Any]:
     take_a_value = {flag(name) for name in options if command.option(name).placeholder}
     given, unknown = parser.parse_known_args(_attach_negatives(words, take_a_value))
     if unknown and not unknown[0].startswith("--"):
-        raise InputError(f"{command.name} does not take the argument {quoted(unknown[0])}")
+        reason = "; it reads one table" if "file" in options else ""
+        raise InputError(f"{command.name} does not take the argument {quoted(unknown[0])}{reason}")
     if unknown:
         word = unknown[0].partition("=")[0]
         raise InputError(f"{command.name} has no option {quoted(word)}{suggestion(word, map(flag, options))}")

@@ -26,6 +26,8 @@ INTRODUCTION = """\
 usage: python -m verify [COMMAND] [options]
 
 An exact audit of arXiv:2502.05134, on recovering low-rank symmetric tensors from rank-one measurements.
+A design is a table of vectors, one a row. A law is the distribution of one coordinate. A network is a sum of
+terms a·⟨w, x⟩^ℓ, where ℓ is the order.
 """
 CLOSING = """
 COMMAND --help shows a command's options. Exit codes: 0 nothing failed, 1 refuted, 2 bad input, 3 undecided,

@@ -7,7 +7,7 @@ from typing import Any
 
 from verify.commands.registry import Command
 from verify.commands.registry.options import Option, one_of
-from verify.commands.registry.requests import DesignOptions
+from verify.commands.registry.requests import RANDOM_DESIGN, DesignOptions
 from verify.commands.samples import DEFAULT_RISK
 from verify.maths import identify
 from verify.maths.identify.route_names import RouteName
@@ -105,6 +105,6 @@ COMMAND = Command(
     summary="Whether a design tells apart all tensors of symmetric rank at most r.",
     request=Request,
     run=run,
-    own_options={"route": Option(read_route, "NAME", f"how to decide: {', '.join(RouteName)}")},
+    own_options=RANDOM_DESIGN | {"route": Option(read_route, "NAME", f"how to decide: {', '.join(RouteName)}")},
     certifies=True,
 )

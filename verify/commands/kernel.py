@@ -5,7 +5,7 @@ from typing import Any
 
 from verify import limits
 from verify.commands.registry import Command
-from verify.commands.registry.requests import DesignOptions
+from verify.commands.registry.requests import RANDOM_DESIGN, DesignOptions
 from verify.maths import measurement, tensors
 from verify.results import Finding, Result, Verdict, single_claim
 from verify.values import Lazy, Values
@@ -49,6 +49,7 @@ COMMAND = Command(
     summary="Exact rank and kernel dimension of a design's measurement matrix.",
     request=Request,
     run=run,
+    own_options=RANDOM_DESIGN,
     seconds=limits.LONG_SECONDS,
     certifies=True,
 )

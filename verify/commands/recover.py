@@ -11,8 +11,8 @@ from verify import exact, inputs, limits
 from verify.commands._networks import NETWORK
 from verify.commands._unfitted import after_searches, approximate_values, why_no_fit
 from verify.commands.registry import Command
-from verify.commands.registry.options import OPTIONS, OUTPUTS, Option, one_of
-from verify.commands.registry.requests import DesignOptions
+from verify.commands.registry.options import OPTIONS, OUTPUTS
+from verify.commands.registry.requests import RANDOM_DESIGN, DesignOptions
 from verify.errors import InputError
 from verify.maths import recover
 from verify.results import Cause, Document, Finding, Result, Role, Verdict
@@ -160,15 +160,13 @@ def run(request: Request) -> Result:
 
 COMMAND = Command(
     name="recover",
-    summary="Recover the least network that fits rows (X, Y), exactly or within their rounding.",
+    summary="The network with the fewest terms that fits labelled vectors, exactly or within their rounding.",
     request=Request,
     run=run,
     own_options={
-        "file": replace(OPTIONS["file"], help="a table with the rows X_1 … X_d, Y"),
-        "rank": replace(OPTIONS["rank"], help="the most terms to try (default: as many as needed)"),
-        "require": Option(
-            one_of(*CLAIMS), "CLAIM", "how much the exit code follows: fits, minimal, unique or isolated"
-        ),
+        **RANDOM_DESIGN,
+        "file": replace(OPTIONS["file"], help="a table in which each row holds a vector and its label"),
+        "rank": replace(OPTIONS["rank"], help="the most terms to try (default: any); without FILE, the true rank"),
         "out": replace(OUTPUTS["out"], help="save the network, as .csv or .json"),
     },
     certifies=True,

@@ -25,8 +25,8 @@ CITED_THEOREM = Finding(
     Extent.CONDITIONAL,
 )
 _COUNTS = (
-    "No design with fewer than the necessary rows identifies, and the sufficient number from a density does, with "
-    "probability one. The paper's bound and N* are beside them."
+    "No design with fewer than `necessary` rows identifies, and `sufficient` rows from a density do, with "
+    "probability one. `unstructured` is N*, the number of entries of a symmetric tensor."
 )
 _INTEGERS = "A design of independent uniform integers identifies, but for a chance of at most the risk."
 
@@ -123,7 +123,7 @@ def _risk_text(risk: Fraction) -> str:
 
 COMMAND = Command(
     name="samples",
-    summary="Sample sizes side by side.",
+    summary="How many samples are necessary, and how many suffice, to identify tensors of rank at most r.",
     request=Request,
     run=run,
     own_options={"risk": Option(read_risk, "R", "the chance of failure to allow a design of random integers")},

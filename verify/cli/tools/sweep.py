@@ -1,6 +1,6 @@
 """`sweep`: seeded random trials over a grid of sizes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
@@ -13,8 +13,6 @@ from verify.cli.output import (
 )
 from verify.commands.registry import Command
 from verify.commands.registry.options import Option
-
-SIZES = Option(str, "LIST", "values or ranges, such as 5,10 or 10..40:5")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,10 +45,10 @@ COMMAND = Command(
     run=run,
     own_options={
         "kind": Option(str, "KIND", "identify or recover", positional="?"),
-        "dim": SIZES,
-        "order": SIZES,
-        "rank": SIZES,
-        "samples": replace(SIZES, help=f"{SIZES.help} (default: from rd/2 to 3rd)"),
+        "dim": Option(str, "LIST", "the dimensions d, as values or ranges: 5,10 or 10..40, or 10..40:5 in steps of 5"),
+        "order": Option(str, "LIST", "the orders ℓ"),
+        "rank": Option(str, "LIST", "the ranks r"),
+        "samples": Option(str, "LIST", "the numbers of samples N (default: from r·d/2 to 3·r·d)"),
         "plot": Option(str, "FILE", "draw the share of successes against N, as .png, .svg or .pdf"),
         "out": Option(str, "FILE", "the JSON Lines file to append to and resume from (default: sweep-KIND.jsonl)"),
     },

@@ -143,14 +143,14 @@ OPTIONS = {
     "decimal": Option(one_of("point", "comma"), "MARK", "the decimal mark of a text file: point or comma"),
     "sheet": Option(column, "NAME", "the sheet of a workbook, by name or by number from 1"),
     "floats": Option(
-        one_of("decimal", "binary"), "HOW", "read a float as its shortest decimal, or as its binary value"
+        one_of("decimal", "binary"), "HOW", "decimal (the default) reads the float 0.1 as 1/10, binary as its bits"
     ),
     "tolerance": Option(
         tolerance,
         "T",
         "the relative uncertainty of the numbers; 0 takes every digit as exact (default: from their last place)",
     ),
-    "noise": Option(positive, "S", "add Gaussian noise to a random teacher's labels, of this size relative to theirs"),
+    "noise": Option(positive, "S", "add Gaussian noise to random data, of S times the labels' root mean square"),
     "width": Option(whole_number(1, 10**6), "R", "fit exactly this many terms"),
     "law": Option(law_text, "LAW", "the law of one coordinate, such as normal, 'uniform(0,1)' or 'gamma(2,1/3)'"),
     "density": Option(text, "FORMULA", "a density in x, up to a factor, in place of --law, such as 'exp(-x^4)'"),
@@ -160,15 +160,17 @@ OPTIONS = {
         whole_number(1, limits.CERTAIN_DIGITS), "N", "the certain digits of a value that is not rational (default: 15)"
     ),
     "dim": Option(whole_number(1, limits.DIMENSION), "D", "the dimension d"),
-    "order": Option(whole_number(1, limits.ORDER), "L", "the order of the tensors"),
+    "order": Option(whole_number(1, limits.ORDER), "L", "the order ℓ of the tensors"),
     "degree": Option(whole_number(0, limits.POLYNOMIAL_DEGREE), "N", "the highest degree"),
     "samples": Option(whole_number(1, 10**18), "N", "the number of samples N"),
-    "rank": Option(whole_number(1, 10**100), "R", "the rank r"),
-    "epsilon": Option(positive, "E", "the largest cosine ε between two vectors of the code, at most 1"),
-    "bound": Option(whole_number(1, 10**100), "B", "the bound B on the integer inputs"),
+    "rank": Option(whole_number(1, 10**100), "R", "the symmetric rank r"),
+    "epsilon": Option(positive, "E", "ε: the radius in Lemma 4.3; the largest cosine, at most 1, in Lemma 6.1"),
+    "bound": Option(whole_number(1, 10**100), "B", "the inputs are integers in [−B, B]"),
     "route": Option(text, "NAME", "how to decide"),
     "require": Option(
-        one_of("fits", "minimal", "unique"), "CLAIM", "how much the exit code follows: fits, minimal or unique"
+        one_of("fits", "minimal", "unique", "isolated"),
+        "CLAIM",
+        "the claim to prove, which the verdict follows: fits, minimal, unique or isolated",
     ),
     "trials": Option(whole_number(1, limits.SWEEP_TRIALS), "N", "how many random instances at each size"),
     "basis": Option(switch, None, "also give a basis of the kernel, as tensors"),
@@ -178,7 +180,7 @@ OPTIONS = {
     "seed": Option(whole_number(0, 2**63), "N", "the seed of every random choice"),
     "timeout": Option(seconds, "SECONDS", "answer undecided after this long"),
     "jobs": Option(whole_number(1, 256), "N", "how many worker processes to use (default: one a core)"),
-    "as_printed": Option(switch, None, "refute the printed form of each claim that has an erratum"),
+    "as_printed": Option(switch, None, "judge each claim as the paper prints it, without its correction"),
     "formal": Option(switch, None, "also recheck the proofs for all sizes, with Coq"),
 }
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, fields, replace
 
 from verify import exact, inputs, limits
-from verify.commands.registry.options import flag
+from verify.commands.registry.options import OPTIONS, flag
 from verify.errors import InputError
 from verify.inputs.source import Source, TableFormat
 from verify.maths import laws, measurement
@@ -62,6 +62,14 @@ class LawAndDigits(LawOptions):
 
     def distribution(self) -> laws.Distribution:
         return replace(super().distribution(), digits=self.digits)
+
+
+# What these options mean to a command that takes a design.
+RANDOM_DESIGN = {
+    "dim": replace(OPTIONS["dim"], help="in place of FILE: the dimension d of random vectors"),
+    "samples": replace(OPTIONS["samples"], help="in place of FILE: the number N of random vectors"),
+    "law": replace(OPTIONS["law"], help="draw the random vectors from this law, such as normal or 'uniform(0,1)'"),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
