@@ -90,7 +90,7 @@ def _why_approximate(solver: recover.Solver, near: recover.Approximation) -> tup
         reason = "The labels look rounded or noisy."
         return Cause.ROUNDING, reason + _tolerance_advice(solver, near)
     if observations.noise or recover.noise_level(solver.equations, near.width, residual) < recover.ALL_NOISE:
-        reason = f"Its error is {residual:.1%} of the labels' norm: noise, missing terms, or the wrong --order."
+        reason = f"Its error is {residual:.1%} of the labels' norm: noise, or terms that were not found."
         return Cause.NO_FIT, reason + _tolerance_advice(solver, near)
     return Cause.NO_FIT, (
         "It explains next to nothing of the labels, which may be random. "
