@@ -250,3 +250,16 @@ def test_a_number_that_is_cut_off_in_its_exponent_is_refused(tmp_path, rows, cel
     path.write_text("0.5,1.25\n" * rows + f"0.5,{cell}\n0.25,1.5\n")
     with pytest.raises(InputError, match=cell):
         verify.kernel(path, order=2)
+
+
+@pytest.mark.parametrize("names", ["a,b,c,y", "x1,x2,x3,Y", "target,x,y,z"])
+def test_labels_do_not_pass_for_a_coordinate_of_a_design(tmp_path, names):
+    path = tmp_path / "data.csv"
+    path.write_text("\n".join([names, *(",".join(map(str, [*x, y])) for x, y in zip(X, Y))]))
+    with pytest.raises(InputError, match="may hold labels"):
+        verify.identify(path, order=3, rank=1)
+    assert verify.kernel(path, order=1, columns="1..3").values["rank"] == 3
+
+
+def test_y_beside_x_is_a_coordinate():
+    assert verify.kernel(pd.DataFrame(X, columns=["x", "y", "z"]), order=1).values["rank"] == 3

@@ -261,3 +261,12 @@ def test_a_network_predicts_though_its_weights_are_beyond_doubles(row_scale, lab
     labels = ((rows @ generator.normal(size=(4, 2))) ** 3).sum(axis=1)
     network = verify.recover(rows * row_scale, labels * label_scale, order=3).network
     assert network.predict(rows * row_scale) / label_scale == pytest.approx(labels)
+
+
+def test_a_wrong_order_is_not_met_with_a_tolerance_that_anything_fits():
+    generator = np.random.default_rng(0)
+    vectors, teacher = generator.normal(size=(60, 4)), generator.normal(size=(2, 4))
+    result = verify.recover(vectors, ((vectors @ teacher.T) ** 3).sum(axis=1), order=2)
+    assert result.cause == "no_fit"
+    assert "tolerance" not in result.scope
+    assert "order" in result.scope

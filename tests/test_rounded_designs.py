@@ -319,3 +319,16 @@ def test_zero_rows_and_numbers_beyond_floats():
     result = kernel([*rows, ["0", "0"]], 2)
     assert (result.values["rank"], result.values["rank_within_rounding"]) == (3, 1)
     assert len(result.values["nearby_design"]) == 4
+
+
+def test_an_enclosed_collision_of_floats_has_weights_of_a_readable_size():
+    rows = np.random.default_rng(0).normal(size=(12, 4))
+    values = verify.identify(rows, order=3, rank=2).values
+    first, second = (
+        [(float(term["weight"]), np.array(term["vector"], dtype=float)) for term in values[name]]
+        for name in ("approximate_first", "approximate_second")
+    )
+    assert max(abs(weight) for weight, _ in first + second) == 1
+    outputs = [sum(weight * (rows @ vector) ** 3 for weight, vector in terms) for terms in (first, second)]
+    assert np.allclose(*outputs)
+    assert np.abs(outputs[0]).max() > 0.1

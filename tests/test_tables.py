@@ -214,7 +214,7 @@ def test_bad_data_in_memory(data, cause):
 @pytest.mark.parametrize("delimiter", [",", " "])
 def test_the_header_that_numpy_writes_names_the_columns(tmp_path, delimiter):
     np.savetxt(tmp_path / "x", FLOATS, header="made today\ny,a,b", delimiter=delimiter)
-    table = read(tmp_path / "x")
+    table = read(tmp_path / "x", columns=["1.."])
     assert (table.names, table.cells.tolist()) == (["y", "a", "b"], ROWS)
 
 
@@ -303,7 +303,7 @@ def test_one_column_with_decimal_commas(saved):
 def test_a_transposed_table_keeps_its_header(saved):
     with pytest.raises(InputError, match="--columns"):
         cells(saved("0,1,2\n5,6,7\n9,9,8"), transpose=True)
-    assert read(pd.DataFrame([[3, 24], [1, 0]], index=["y", "a"]), transpose=True).names == ["y", "a"]
+    assert read(pd.DataFrame([[3, 24], [1, 0]], index=["b", "a"]), transpose=True).names == ["b", "a"]
 
 
 def test_an_array_has_no_index_and_a_frame_follows_the_rules_of_a_file():

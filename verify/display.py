@@ -23,8 +23,8 @@ _COLOURS = {
 def show(value: Any, *, nested: bool = False) -> str:
     """The exact value where it is short, with a decimal beside a fraction.
 
-    >>> show(None), show(True), show("1/4")
-    ('none', 'yes', '1/4 ≈ 0.25')
+    >>> show(None), show(True), show("1/4"), show("11/500000000000000")
+    ('none', 'yes', '1/4 ≈ 0.25', '2.2e-14')
     """
     if isinstance(value, Mapping):
         inside = ", ".join(f"{key}={show(entry, nested=True)}" for key, entry in value.items() if entry is not None)
@@ -47,9 +47,10 @@ def first_few(entries: list[Any]) -> list[Any]:
 
 def _show_rational(text: str, nested: bool) -> str:
     approximate = f"≈ {to_decimal(text, 6):g}"
-    is_decimal = re.fullmatch(r"-?[0-9]{11,30}/[0-9]{1,41}", text) and 10**40 % int(text.split("/")[1]) == 0
+    has_many_places = re.fullmatch(r"-?[0-9]{11,30}/[0-9]{1,41}|-?[0-9]{1,10}/[0-9]{1,30}0{10}", text)
+    is_decimal = has_many_places and 10**40 % int(text.split("/")[1]) == 0
     if is_decimal and (len(text) <= SHORT or not nested):
-        return f"{to_decimal(text, 60):g}"  # a long terminating decimal, such as an end of an enclosure
+        return f"{to_decimal(text, 60):g}"  # such as a tolerance, or an end of an enclosure
     if len(text) > SHORT:
         return approximate if nested else f"{approximate} ({len(text):,} characters exactly)"
     return text if nested or "/" not in text else f"{text} {approximate}"

@@ -33,6 +33,8 @@ def read_case(path: Path, timeout: float | None = None) -> CaseFile:
         return _interpret(document, path, timeout)
     except OverwriteError:
         raise
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: a case file is written in TOML, and this is not: {error}") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {error}") from None
 

@@ -15,6 +15,8 @@ from verify.values import scientific
 _FLOAT_PRECISION = 10**11
 # The tolerance to suggest is this much above the largest error, since another run may round the last digits otherwise.
 _MARGIN = Fraction(101, 100)
+# Under a tolerance of this share of the largest label, nearly any network would fit, so none so coarse is suggested.
+_COARSEST = Fraction(1, 4)
 
 
 def _relative_residual(observations: recover.Observations, near: recover.Approximation) -> Fraction:
@@ -91,7 +93,7 @@ def _why_approximate(solver: recover.Solver, near: recover.Approximation) -> tup
         return Cause.ROUNDING, reason + _tolerance_advice(solver, near)
     if observations.noise or recover.noise_level(solver.equations, near.width, residual) < recover.ALL_NOISE:
         reason = f"Its error is {residual:.1%} of the labels' norm: noise, or terms that were not found."
-        return Cause.NO_FIT, reason + _tolerance_advice(solver, near)
+        return Cause.NO_FIT, reason + (_tolerance_advice(solver, near) or " Make sure of --order.")
     return Cause.NO_FIT, (
         "It explains next to nothing of the labels, which may be random. "
         "Make sure of --order, allow more terms, add rows or try another --seed."
@@ -124,9 +126,9 @@ def _why_untested(solver: recover.Solver, near: recover.Approximation) -> tuple[
 
 
 def _tolerance_advice(solver: recover.Solver, near: recover.Approximation) -> str:
-    """The tolerance under which this network proves `fits`; or nothing, if there is none."""
+    """The tolerance under which this network proves `fits`; or nothing, if none is worth giving."""
     enough = recover.rounded_up(near.largest_error * exact.rational(_MARGIN))
-    if not 0 < enough < 1 or solver.approximator.independent(near.width) is None:
+    if not 0 < enough < exact.rational(_COARSEST) or solver.approximator.independent(near.width) is None:
         return ""
     return f" --tolerance {scientific(enough)} would accept this fit."
 

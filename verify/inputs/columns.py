@@ -94,3 +94,14 @@ def default_label(grid: Grid, chosen: list[int]) -> int:
     else:
         return last
     raise InputError(f"the labels are in doubt: {cause}; choose their column with --label")
+
+
+def refuse_labels(grid: Grid, chosen: list[int]) -> None:
+    """For a design. A column that is named as labels are would pass for one more coordinate; y beside x is one."""
+    names = {j: grid.names[j].lower() for j in chosen} if grid.names else {}
+    for j, name in names.items():
+        if _LABEL.fullmatch(name) and len(names) > 1 and not (name == "y" and {"x", "z"} & set(names.values())):
+            raise InputError(
+                f"column {grid.columns[j]} is named {quoted(name)}, and may hold labels or coordinates; "
+                "list the coordinates with --columns"
+            )

@@ -13,7 +13,7 @@ from verify.errors import InputError
 from verify.exact.arrays import ExactArray, compact
 from verify.exact.cells import Cells, decimal_ratio, exact_array, own_ratio, text_ratio
 from verify.inputs.arrays import INTEGERS, array_grid, as_doubles, load_npy, with_labels
-from verify.inputs.columns import default_label, listed_columns, reason_to_skip
+from verify.inputs.columns import default_label, listed_columns, reason_to_skip, refuse_labels
 from verify.inputs.grid import Grid, find_grid, is_blank
 from verify.inputs.numbers import Exact, exact_number, is_float, is_number, parse_number, precision
 from verify.inputs.source import Source, TableFormat, decode
@@ -85,6 +85,8 @@ def _choose_columns(grid: Grid, how: TableFormat, holds: Holds) -> tuple[list[in
             if reason:
                 skipped[j] = reason
         chosen = [j for j in chosen if j not in skipped]
+        if holds == "vectors":
+            refuse_labels(grid, chosen)
     if holds == "labelled vectors":
         label = label or [default_label(grid, chosen)]
         chosen = [j for j in chosen if j not in label] + label

@@ -11,6 +11,8 @@ from verify.inputs.source import Source, TableFormat, decode
 from verify.maths.tensors.indices import Alpha
 from verify.maths.tensors.symmetric import Tensor
 
+_LAYOUT = "; a tensor is not an array here, but a list of entries, each with its exponents α_1 … α_d and its value"
+
 
 def read_tensor(source: Source, how: TableFormat) -> Tensor:
     document = source.content
@@ -44,9 +46,10 @@ def _from_rows(name: str, rows: list[list[Any]]) -> Tensor:
     dim, order = len(rows[0]) - 1, sum(rows[0][:-1])
     for number, (*alpha, value) in enumerate(rows, 1):
         if any(not isinstance(power, int) or power < 0 for power in alpha):
-            raise InputError(f"{name}: entry {number}: exponents must be whole numbers, at least 0")
+            raise InputError(f"{name}: entry {number}: exponents must be whole numbers, at least 0{_LAYOUT}")
         if len(alpha) != dim or sum(alpha) != order or order == 0:
-            raise InputError(f"{name}: entry {number}: every α needs the same length and the same positive sum")
+            cause = "every α needs the same length and the same positive sum"
+            raise InputError(f"{name}: entry {number}: {cause}{_LAYOUT}")
         if tuple(alpha) in entries:
             raise InputError(f"{name}: entry {number} repeats an earlier α")
         entries[tuple(alpha)] = rational(value)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from flint import fmpq
@@ -14,7 +14,7 @@ from verify.maths.identify.numerical import EnclosedCollision
 from verify.maths.identify.question import Question
 from verify.maths.identify.route_names import RouteName
 from verify.maths.measurement.kernels import MeasurementRank, measurement_rank
-from verify.maths.tensors.symmetric import Network
+from verify.maths.tensors.symmetric import Network, Term
 from verify.results import Document, Finding, Verdict
 
 # A split that is bad modulo one prime may be good over the rationals. The search then tries another, up to this many.
@@ -163,7 +163,11 @@ def _numerical(question: Question, budget: float) -> Finding | None:
 
 
 def _refuted_by_enclosure(collision: EnclosedCollision) -> Finding:
-    first, second = collisions.halves(collision.enclosure.centre)
+    # A multiple of a collision is one too. Tiny weights would look like rounding error, so the largest is made 1.
+    centre = collision.enclosure.centre
+    largest = max(abs(weight) for weight, _ in centre.terms)
+    terms = tuple(Term(weight / largest, vector) for weight, vector in centre.terms)
+    first, second = collisions.halves(replace(centre, terms=terms))
     probe = [fmpq(entry) for entry in collision.probe]
     values = {"approximate_first": first.to_decimals(), "approximate_second": second.to_decimals(), "probe": probe}
     return Finding(

@@ -41,7 +41,7 @@ def _of_approximate_fit(network: Network) -> dict[str, Finding]:
     if len(network.terms) == 1:
         least = proved("The tolerance is less than the largest label, so rank 0 does not fit.", {"route": "trivial"})
     else:
-        scope = "It is not proved that no narrower network comes within the tolerance."
+        scope = "No narrower network was found, but within a tolerance neither minimal nor unique can be proved."
         least = Finding(Verdict.UNDECIDED, scope, cause=Cause.ROUNDING)
     scope = "Not claimed, because a tolerance leaves room for tensors near this one. See isolated."
     return {"minimal": least, "unique": Finding(Verdict.UNDECIDED, scope, cause=Cause.ROUNDING)}
