@@ -6,9 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from verify.exact.arrays import Positions
+from verify.exact.echelon import BLOCK_ROWS, Echelon
+from verify.exact.field import fields
 from verify.maths.fitting.problem import Problem
 from verify.maths.fitting.rounding import approximate_network
 from verify.maths.measurement.designs import spanning_coordinates
+from verify.maths.measurement.matrices import MeasurementMatrix
 from verify.maths.recover.data import Observations
 from verify.maths.recover.residuals import Residuals
 from verify.maths.tensors.dimensions import rank_dimension
@@ -23,6 +26,8 @@ _ROWS_A_COORDINATE = 200
 # A design's tolerance allows for long sums. Rounding alone leaves singular values below this share of it.
 _ROUNDING_SHARE = 0.1
 _ROWS_A_RANK = 2
+# For a tensor of up to this many entries, a sample gains the rows that are independent of it.
+_COMPLETED_ENTRIES = 500
 
 
 class Equations:
@@ -54,7 +59,21 @@ class Equations:
         sample = generator.choice(rows, enough, replace=False)
         spans = len(self._spanning_coordinates(sample)) == self.dim
         has_a_label = any(self.observations.labels[row] for row in sample)
-        return sample if spans and has_a_label else rows
+        return self._completed(sample, rows) if spans and has_a_label else rows
+
+    def _completed(self, sample: Positions, rows: Positions) -> Positions:
+        """Where nearly all rows lie on a curve or a surface, the few others decide the tensor."""
+        if self.entries > _COMPLETED_ENTRIES or self.observations.has_long_decimals:
+            return sample
+        echelon = Echelon(next(fields(1)), self.entries)
+        for part in (sample, rows):
+            for start in range(0, len(part), BLOCK_ROWS):
+                if echelon.rank == self.entries:
+                    break
+                block = part[start : start + BLOCK_ROWS]
+                matrix = MeasurementMatrix(self.observations.vectors[block][:, self.coordinates], self.order)
+                echelon.absorb(matrix.residues(echelon.field, np.arange(len(block))), block)
+        return np.concatenate([sample, np.setdiff1d(echelon.sources, sample)])
 
     @cached_property
     def problem(self) -> Problem:
