@@ -3,12 +3,13 @@
 import random
 from fractions import Fraction
 from itertools import product
+from math import isqrt
 from operator import mul
 
 import numpy as np
 import pytest
 import sympy
-from flint import fmpq, fmpq_poly
+from flint import fmpq, fmpq_poly, fmpz_poly
 from test_certificates import accepts
 from test_forgeries import PRIME, recovering, term
 
@@ -18,7 +19,7 @@ from verify.checker import bounds, designs, networks, tables
 from verify.checker.fields import listing, rational
 from verify.exact.cells import Cells
 from verify.maths.measurement.designs import Design
-from verify.maths.recover import form_bounds
+from verify.maths.recover import form_bounds, real
 from verify.maths.recover.data import Observations
 from verify.maths.recover.equations import Equations
 from verify.maths.recover.lower_bound import lower_bound
@@ -262,3 +263,38 @@ def test_support_minors_on_a_tall_table_list_only_independent_rows():
     assert accepts(certificate)
     evidence["rows"] = evidence["rows"][:3]
     assert not accepts(certificate)
+
+
+def test_wrong_repeated_factors_give_no_bound(monkeypatch):
+    class Misfactored(fmpz_poly):
+        def factor_squarefree(self):
+            return 1, [(fmpz_poly([-1, 0, 1]), 2)]
+
+    def counts_of_real_factors():
+        return [bound.rank for bound in form_bounds.bounds(form) if bound.evidence["route"] == "real_roots"]
+
+    # −2·(x² + y²)·(x − y)² has two real linear factors.
+    form = form_bounds.Form.of(
+        into_powers(Tensor.from_polynomial(2, 4, {(4, 0): -2, (3, 1): 4, (2, 2): -4, (1, 3): 4, (0, 4): -2}))
+    )
+    assert counts_of_real_factors() == [2]
+    monkeypatch.setattr(form_bounds, "fmpz_poly", Misfactored)
+    assert counts_of_real_factors() == []
+
+
+def test_conjugates_need_every_root():
+    """θ² − 2 changes its sign at √2, but the sum over its roots has a second term."""
+    conjugates = real._Conjugates([fmpq(-2), fmpq(0)], [fmpq(2), fmpq(0)], [[fmpq(1), fmpq(0)], [fmpq(0), fmpq(1)]])
+    root = fmpq(isqrt(2 << 400), 1 << 200)
+    assert real._at_real_roots(conjugates, [-root, root], 3, 150).width == 2
+    assert real._at_real_roots(conjugates, [root], 3, 150) is None
+
+
+def test_one_row_off_a_conic_decides_a_tall_table():
+    steps = np.arange(-6000, 6000)
+    rows = np.c_[np.ones_like(steps), steps, steps**2]
+    rows[121] = [3, 1, 4]
+    labels = ((rows @ np.array([[1, 2], [2, -1], [3, 1]])) ** 2).sum(axis=1)
+    result = verify.recover(rows, labels, order=2, require="unique", certificate=True)
+    assert (result.verdict, result.values["rank"]) == ("proved", 2)
+    assert verify.check(result.certificate)[0].problems == ()

@@ -141,9 +141,17 @@ def _koszul_flattening(form: Form, level: int, wedge: int) -> nmod_mat:
     return matrix
 
 
-def _real_multiplicities(polynomial: fmpz_poly) -> list[int]:
-    """Of its real roots. Arb isolates every root, and gives a real one the imaginary part 0 exactly."""
-    return [multiplicity for root, multiplicity in polynomial.complex_roots() if root.imag.is_zero()]
+def _real_multiplicities(polynomial: fmpz_poly) -> list[int] | None:
+    """Of its real roots. Arb isolates every root, and gives a real one the imaginary part 0 exactly.
+
+    FLINT finds repeated factors by products of polynomials, which can be wrong. None unless values confirm them.
+    """
+    content, factors = polynomial.factor_squarefree()
+    degree = max(polynomial.degree(), sum(factor.degree() * power for factor, power in factors))
+    for point in range(degree + 1):
+        if polynomial(point) != content * math.prod(factor(point) ** power for factor, power in factors):
+            return None
+    return [power for factor, power in factors for root, _ in factor.complex_roots() if root.imag.is_zero()]
 
 
 def _by_pencils(form: Form) -> Iterator[Bound]:
@@ -161,7 +169,8 @@ def _by_pencils(form: Form) -> Iterator[Bound]:
         columns = pivots(first)
         quotient = _part(first, rows, columns).solve(_part(second, rows, columns))
         least_polynomial = quotient.minpoly().numer()
-        if len(_real_multiplicities(least_polynomial)) == least_polynomial.degree():
+        real = _real_multiplicities(least_polynomial)
+        if real is None or len(real) == least_polynomial.degree():
             continue
         side = len(rows)
         evidence = {"route": "pencil", "level": level, "directions": directions, "rows": rows, "columns": columns}
@@ -182,8 +191,9 @@ def _by_real_roots(form: Form) -> Iterator[Bound]:
     order = form.order
     polynomial = fmpz_poly([math.comb(order, k) * form.at((0,) * (order - k) + (1,) * k) for k in range(order + 1)])
     at_infinity = order - polynomial.degree()
-    factors = at_infinity + sum(_real_multiplicities(polynomial))
-    yield Bound(factors, "Sylvester's count of real linear factors", {"route": "real_roots"})
+    real = _real_multiplicities(polynomial)
+    if real is not None:
+        yield Bound(at_infinity + sum(real), "Sylvester's count of real linear factors", {"route": "real_roots"})
 
 
 def _by_derivatives(form: Form) -> Iterator[Bound]:

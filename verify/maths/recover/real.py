@@ -177,12 +177,12 @@ def _value(polynomial: Coefficients, point: fmpq | arb) -> fmpq | arb:
 
 
 def _at_real_roots(conjugates: _Conjugates, roots: list[fmpq], order: int, bits: int) -> RealNetwork | None:
-    """If the polynomial changes its sign close around each of these rising numbers."""
+    """If the polynomial changes its sign close around each of these rising numbers, and has no other roots."""
     root_radius = fmpq(1, 2**bits)
     monic = [*conjugates.lower, fmpq(1)]
     are_apart = all(right - left > 2 * root_radius for left, right in pairwise(roots))
     products = [_value(monic, root - root_radius) * _value(monic, root + root_radius) for root in roots]
-    if not are_apart or any(product >= 0 for product in products):
+    if len(roots) != len(conjugates.lower) or not are_apart or any(product >= 0 for product in products):
         return None
 
     # The weights are the residues of numerator/monic, whose series at infinity has the sums as its coefficients.
