@@ -31,16 +31,19 @@ _COMPLETED_ENTRIES = 500
 
 
 class Equations:
-    """`count` equations in `dim` of the coordinates. They stand for all the rows' `directions`, or for a sample."""
+    """`count` equations in `dim` of the coordinates. They stand for all the rows' `directions`, or for a sample.
 
-    def __init__(self, observations: Observations, generator: np.random.Generator) -> None:
+    With `short`, which is for labels that some tensor fits exactly, the sample is of the rows with the least entries.
+    """
+
+    def __init__(self, observations: Observations, generator: np.random.Generator, *, short: bool = False) -> None:
         self.observations = observations
         self.order = observations.order
         _, distinct_rows = observations.directions
         self.directions = len(distinct_rows)
         self.coordinates = self._spanning_coordinates(distinct_rows)
         self.dim = len(self.coordinates)
-        rows = self._enough_of(distinct_rows, generator)
+        rows = self._shortest_of(distinct_rows) if short else self._enough_of(distinct_rows, generator)
         self.count = len(rows)
         self.vectors = observations.vectors[rows][:, self.coordinates]
         self.labels = [observations.labels[row] for row in rows]
@@ -61,9 +64,21 @@ class Equations:
         has_a_label = any(self.observations.labels[row] for row in sample)
         return self._completed(sample, rows) if spans and has_a_label else rows
 
+    def _shortest_of(self, rows: Positions) -> Positions:
+        """The long integer points of a curve crowd around a few directions, where floats cannot tell terms apart."""
+        if not self._can_complete:
+            return rows
+        sizes = np.abs(self.observations.vectors[rows]).max(axis=1)
+        rows = rows[np.argsort(sizes, kind="stable")]
+        return self._completed(rows[: _ROWS_A_RANK * self.entries], rows)
+
+    @property
+    def _can_complete(self) -> bool:
+        return self.entries <= _COMPLETED_ENTRIES and not self.observations.has_long_decimals
+
     def _completed(self, sample: Positions, rows: Positions) -> Positions:
         """Where nearly all rows lie on a curve or a surface, the few others decide the tensor."""
-        if self.entries > _COMPLETED_ENTRIES or self.observations.has_long_decimals:
+        if not self._can_complete:
             return sample
         echelon = Echelon(next(fields(1)), self.entries)
         for part in (sample, rows):

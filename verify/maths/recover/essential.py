@@ -1,16 +1,20 @@
 """A tensor in the fewest variables that it needs, and in the coordinates in which floats find its terms most easily."""
 
+from collections import defaultdict
 from functools import cached_property
 
 import numpy as np
 from flint import fmpq, fmpq_mat
 
 from verify.exact.arrays import ExactArray, compact, primitive_rows, to_integers
+from verify.exact.rank import Stored, prove_rank
 from verify.exact.rationals import cleared, rational
 from verify.maths.fitting.problem import Problem, scaled_floats
 from verify.maths.fitting.rounding import labels_of, with_weights
 from verify.maths.recover.real import RealNetwork
-from verify.maths.tensors.symmetric import Network, Term
+from verify.maths.tensors.indices import Alpha
+from verify.maths.tensors.polarization import diagonalise, into_powers
+from verify.maths.tensors.symmetric import Network, Tensor, Term
 from verify.numeric import forms
 from verify.numeric.arrays import FloatArray
 
@@ -26,11 +30,56 @@ def mapped(network: Network, matrix: fmpq_mat) -> Network:
     return Network(matrix.ncols(), network.order, terms)
 
 
+def _echelon_rows(rows: ExactArray) -> list[list[fmpq]]:
+    """The reduced echelon basis of the span of integer rows, which a few independent ones give."""
+    independent = rows[prove_rank(Stored(compact(rows))).rows]
+    echelon, _ = fmpq_mat(independent.tolist()).rref()
+    return list(echelon.tolist())
+
+
+def _pivots(echelon: list[list[fmpq]]) -> list[int]:
+    return [next(k for k, entry in enumerate(row) if entry) for row in echelon]
+
+
+def _on_coordinates(network: Network, coordinates: list[int]) -> Network:
+    terms = tuple(Term(weight, [vector[k] for k in coordinates]) for weight, vector in network.terms)
+    return Network(len(coordinates), network.order, terms).normalised()
+
+
+def vectors_of(network: Network) -> ExactArray:
+    """Of a normalised network."""
+    return np.array([[int(entry) for entry in term.vector] for term in network.terms], dtype=object)
+
+
+def essential_rows(tensor: Tensor) -> list[list[fmpq]]:
+    """The reduced echelon basis of the span of the first flattening of a tensor that is not zero."""
+    flattening: dict[Alpha, list[int]] = defaultdict(lambda: [0] * tensor.dim)
+    for alpha, entry in tensor.primitive().entries.items():
+        for k, power in enumerate(alpha):
+            if power:
+                flattening[(*alpha[:k], power - 1, *alpha[k + 1 :])][k] = int(entry)
+    return _echelon_rows(np.array(list(flattening.values()), dtype=object))
+
+
+def as_powers(tensor: Tensor) -> Network:
+    """A tensor that is not zero, with vectors that span no more than it needs."""
+    dim = tensor.dim
+    if tensor.order == 2:
+        squares = diagonalise([[tensor.entry((i, j)) for j in range(dim)] for i in range(dim)], dim)
+        if squares is not None:
+            return squares
+    basis = essential_rows(tensor)
+    pivots = _pivots(basis)
+    # In an echelon basis the coordinates of a vector are its entries at the pivots, and so are those of a tensor.
+    at_pivots = ((tuple(alpha[k] for k in pivots), entry) for alpha, entry in tensor.entries.items())
+    entries = {alpha: entry for alpha, entry in at_pivots if sum(alpha) == tensor.order}
+    return mapped(into_powers(Tensor(len(pivots), tensor.order, entries)), fmpq_mat(basis)).normalised()
+
+
 def _entries(network: Network) -> ExactArray:
     """Of the tensor of a network with integer vectors, in the order of `forms.monomials`, times `cleared`'s factor."""
     weights, _ = cleared([rational(term.weight) for term in network.terms])
-    vectors = np.array([[int(entry) for entry in term.vector] for term in network.terms], dtype=object)
-    table = vectors[:, :, None] ** np.arange(network.order + 1).astype(object)
+    table = vectors_of(network)[:, :, None] ** np.arange(network.order + 1).astype(object)
     powers = table[:, np.arange(network.dim), forms.monomials(network.dim, network.order)].prod(axis=2)
     return np.asarray(np.array([int(weight) for weight in weights], dtype=object) @ powers)
 
@@ -49,13 +98,13 @@ class Essential:
     def __init__(self, network: Network, generator: np.random.Generator) -> None:
         self.order = network.order
         self._generator = generator
-        flattening = _entries(network)[forms.products(network.dim, network.order - 1, 1)]
-        echelon, self.dim = fmpq_mat(flattening.tolist()).rref()
-        rows = echelon.tolist()[: self.dim]
-        self.basis = fmpq_mat(rows)
-        pivots = [next(k for k, entry in enumerate(row) if entry) for row in rows]
-        terms = tuple(Term(weight, [vector[k] for k in pivots]) for weight, vector in network.terms)
-        self.network = Network(self.dim, self.order, terms).normalised()
+        # The tensor is listed only on the span of its vectors, since it may be far too large in all the variables.
+        span = _echelon_rows(vectors_of(network))
+        on_span = _on_coordinates(network, _pivots(span))
+        rows = _echelon_rows(_entries(on_span)[forms.products(on_span.dim, network.order - 1, 1)])
+        self.dim = len(rows)
+        self.basis = fmpq_mat(rows) * fmpq_mat(span)
+        self.network = _on_coordinates(on_span, _pivots(rows))
         # Forms of degree ℓ that agree at every α with |α| = ℓ are equal.
         self.lattice = forms.monomials(self.dim, self.order)
 

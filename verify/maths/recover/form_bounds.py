@@ -100,6 +100,16 @@ def bounds(form: Form) -> Iterator[Bound]:
     yield from _by_derivatives(form)
 
 
+def best_bound(form: Form, enough: int) -> Bound:
+    """The best in reach, or the first to reach `enough`."""
+    found = []
+    for bound in bounds(form):
+        found.append(bound)
+        if bound.rank >= enough:
+            break
+    return max(found, key=lambda bound: bound.rank)
+
+
 def _by_catalecticants(form: Form) -> Iterator[Bound]:
     for level in range(form.order // 2, 0 if form.order > 1 else -1, -1):
         rank = form.catalecticant(level).rank()

@@ -16,7 +16,7 @@ from verify.exact.arrays import ExactArray, compact, inner_powers, to_integers
 from verify.exact.rank import Stored, prove_rank
 from verify.maths.fitting.rounding import rational_network, short_direction
 from verify.maths.recover import binary
-from verify.maths.recover.essential import Essential, mapped
+from verify.maths.recover.essential import Essential, mapped, vectors_of
 from verify.maths.recover.form_bounds import Form
 from verify.maths.recover.monomials import as_monomial
 from verify.maths.recover.real import RealNetwork, by_conjugates, by_enclosure
@@ -28,6 +28,7 @@ from verify.numeric.arrays import FloatArray
 from verify.numeric.forms import Numbers
 from verify.numeric.search import NEAR_ZERO
 
+# Of a tensor in the variables that its vectors span.
 MOST_ENTRIES = 500
 _MOST_ENCLOSED_ENTRIES = 130
 # Each kind of descent gets this many starts at a width, or what this work pays for. A longer time limit buys more.
@@ -96,15 +97,28 @@ def _without_search(tensor: Essential) -> Iterator[Network | None]:
         yield binary.with_order_many_terms(tensor)
 
 
+def is_small(dim: int, order: int) -> bool:
+    """Whether a tensor in so many variables is searched for fewer terms."""
+    return entry_count(dim, order) <= MOST_ENTRIES
+
+
+def span_of(network: Network) -> int:
+    """The dimension of the span of a normalised network's vectors."""
+    return prove_rank(Stored(compact(vectors_of(network)))).value
+
+
 def may_have_fewer_terms(network: Network) -> bool:
     """Of a normalised network. If its powers of half the order are independent, a catalecticant has their rank."""
     width = len(network.terms)
-    if network.order <= 2 or width <= 2 or entry_count(network.dim, network.order) > MOST_ENTRIES:
+    if network.order <= 2 or width <= 2:
+        return False
+    dim = span_of(network)
+    if dim == width or not is_small(dim, network.order):
         return False
     half = network.order // 2
-    if width > entry_count(network.dim, half):
+    if width > entry_count(dim, half):
         return True
-    vectors = compact(np.array([term.vector for term in network.terms], dtype=object))
+    vectors = compact(vectors_of(network))
     return prove_rank(Stored(inner_powers(vectors, vectors, half))).value < width
 
 

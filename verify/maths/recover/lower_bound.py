@@ -5,7 +5,7 @@ from flint import fmpz_mat
 from verify import costs
 from verify.exact.rationals import primitive
 from verify.maths.recover.equations import Equations
-from verify.maths.recover.form_bounds import Bound, Form, bounds, pivots
+from verify.maths.recover.form_bounds import Bound, Form, best_bound, pivots
 from verify.maths.recover.independence import prove_independent
 from verify.maths.tensors.symmetric import Network, Term, dot
 
@@ -37,12 +37,7 @@ def lower_bound(equations: Equations, network: Network, enough: int | None = Non
         return None
     basis = _essential(network, _basis_of(equations.observations.vectors[independent.rows].tolist()))
     enough = len(network.terms) if enough is None else enough
-    found = []
-    for bound in bounds(Form.of(_restricted(network, basis))):
-        found.append(bound)
-        if bound.rank >= enough:
-            break
-    best = max(found, key=lambda bound: bound.rank)
+    best = best_bound(Form.of(_restricted(network, basis)), enough)
     evidence = {
         "route": "lower_bound",
         "independent": independent.to_json(),

@@ -5,18 +5,20 @@ required there is no count, unless there is no time limit either.
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
 
 from verify import costs
 from verify.clock import checkpoint
 from verify.errors import OutOfTimeError
 from verify.maths.recover import least, noisy
+from verify.maths.recover.essential import Essential
+from verify.maths.recover.form_bounds import Form, best_bound
 from verify.maths.recover.independence import prove_independent
 from verify.maths.recover.optimality import decide_minimal
 from verify.maths.recover.short_sums import by_catalecticant
 from verify.maths.recover.solver import Solver
-from verify.maths.tensors.symmetric import Network, Term
+from verify.maths.tensors.symmetric import Network
 from verify.results import OUT_OF_TIME, Cause, Finding, Verdict
 
 # From this order on, terms differ so much in size that an annealing is slow and often fails.
@@ -117,7 +119,10 @@ def _from_fresh_starts(solver: Solver, most: int | None, limit: float) -> Search
     while count < limit:
         try:
             checkpoint()
-            fresh = Solver(solver.observations, most, int(solver.generator.integers(_SEEDS)), solver.width)
+            seed = int(solver.generator.integers(_SEEDS))
+            # Once a tensor fits, any rows that span the equations stand for them all.
+            short = solver.exact is not None and count == 0
+            fresh = Solver(solver.observations, most, seed, solver.width, short=short)
         except OutOfTimeError:
             return Searches(count, Stop.TIME)
         # The solver's own linear solve gave the network that is to be improved on.
@@ -149,13 +154,29 @@ def narrow_further(solver: Solver, fits: Finding, *, required: bool) -> tuple[So
         return solver, fits
     try:
         checkpoint()
-        if least_rank is None:
+        if least_rank is None and solver.has_solved_in_subspace:
+            found = _in_its_subspace(solver, solver.exact)
+        elif least_rank is None:
             found = _another_tensor(solver, solver.exact, required)
         else:
             found = _same_tensor(solver, solver.exact, solver.minimal, least_rank, required)
     except OutOfTimeError:
         return solver, fits
     return (solver, fits) if found is None else narrow_further(*found, required=required)
+
+
+def _in_its_subspace(solver: Solver, network: Network) -> tuple[Solver, Finding] | None:
+    """The rows do not determine the tensor. A bound on its own rank then proves nothing, but tells when to stop."""
+    if not solver.can_narrow:
+        return None
+    width = solver.width_of(network)
+    own = Essential(network, solver.generator).network
+    least_rank = best_bound(Form.of(own), enough=width).rank
+    for _ in range(_narrowings(own, width, least_rank) if least_rank < width else 0):
+        fits = solver.narrow_again()
+        if fits is not None:
+            return solver, fits
+    return None
 
 
 def _another_tensor(solver: Solver, network: Network, required: bool) -> tuple[Solver, Finding] | None:
@@ -194,11 +215,13 @@ def _same_tensor(
         solver.minimal = Finding(Verdict.UNDECIDED, f"{gap.scope} {sentence}", cause=cause, route=gap.route)
 
     if not solver.can_narrow:
-        say(f"A tensor of more than {least.MOST_ENTRIES} entries is not searched for fewer terms.", Cause.OUT_OF_REACH)
+        size = f"more than {least.MOST_ENTRIES} entries in the variables that it needs"
+        say(f"A tensor of {size} is not searched for fewer terms.", Cause.OUT_OF_REACH)
         return None
     # This stands if the time limit ends the search.
     say("The search for a narrower network went on until the time limit.", Cause.TIMEOUT)
-    limit = _unless_required(_narrowings(solver, network, least_rank), required)
+    own = Essential(network, solver.generator).network
+    limit = _unless_required(_narrowings(own, solver.width_of(network), least_rank), required)
     count = 0
     while count < limit:
         fits = solver.narrow_again()
@@ -211,12 +234,9 @@ def _same_tensor(
     return None
 
 
-def _narrowings(solver: Solver, network: Network, least_rank: int) -> int:
-    """How many further searches: 0 for a network that is as narrow as is to be expected."""
-    width = solver.width_of(network)
-    coordinates = solver.equations.coordinates
-    terms = tuple(Term(weight, [vector[k] for k in coordinates]) for weight, vector in network.terms)
-    if width <= least.expected_width(replace(network, dim=len(coordinates), terms=terms), least_rank):
+def _narrowings(own: Network, width: int, least_rank: int) -> int:
+    """How many further searches, for a tensor in its `own` variables: 0 if it is as narrow as is to be expected."""
+    if width <= least.expected_width(own, least_rank):
         return 0
     affordable = _NARROWING_SHARE * costs.allowance() / least.search_work(width - least_rank)
     return math.ceil(min(_FURTHER_NARROWINGS, affordable))

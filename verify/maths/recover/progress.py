@@ -39,12 +39,14 @@ class Progress:
     network with the tensor of `exact`, if one was enclosed.
     """
 
-    def __init__(self, observations: Observations, most: int | None, seed: int, width: int | None = None) -> None:
+    def __init__(
+        self, observations: Observations, most: int | None, seed: int, width: int | None = None, *, short: bool = False
+    ) -> None:
         self.observations = observations
         self.seed = seed
         self.width = width
         self.generator = np.random.default_rng(seed)
-        self.equations = Equations(observations, self.generator)
+        self.equations = Equations(observations, self.generator, short=short)
         self.shortlist = Shortlist(self.equations)
         self.approximator = Approximator(self.equations)
         self.exact: Network | None = None
@@ -53,6 +55,7 @@ class Progress:
         self._rational: Network | None = None
         self.minimal: Finding | None = None
         self.has_solved_linearly = False
+        self.has_solved_in_subspace = False
         self.least_squares: Fit | None = None
         self.is_limited = (width or most) is not None
         # One term for each equation is always enough.

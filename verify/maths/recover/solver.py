@@ -5,19 +5,24 @@ fits match any labels, and are tried late. An exact fit comes before one within 
 squares is for labels that have neither. `ROUTES`, at the end, has the order.
 """
 
+import math
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
+from verify import costs
 from verify.errors import OutOfTimeError
 from verify.maths.fitting.rounding import rational_tensor
 from verify.maths.fitting.small_terms import with_small_terms
 from verify.maths.recover import least, noisy
-from verify.maths.recover.direct import by_linear_algebra, rank_one_fits
+from verify.maths.recover.direct import by_large_solve, by_linear_algebra, rank_one_fits
+from verify.maths.recover.few_variables import in_few_variables
+from verify.maths.recover.lower_bound import bound_work
 from verify.maths.recover.progress import Progress
 from verify.maths.recover.routes import Route, first_finding
+from verify.maths.recover.short_sums import by_catalecticant
 from verify.maths.tensors.symmetric import Network
 from verify.numeric import determined, search
 from verify.numeric.descent import Fit, descend
@@ -41,6 +46,10 @@ _HOPS = 2
 _LINEAR_SOLVE_ENTRIES = least.MOST_ENTRIES
 # Long decimals are seldom exact, and make it slow.
 _LINEAR_SOLVE_ENTRIES_IF_LONG = 35
+# A larger tensor is solved for if that takes no more than this share of the time limit.
+_LARGE_SOLVE_SHARE = 0.25
+# Annealings that may still find a short network for a large tensor, before its monomials are taken as they are.
+_ROUNDS_BEFORE_MONOMIALS = 2
 # Wide fits: how many widths, and the restarts at each.
 _WIDE_WIDTHS = 3
 _WIDE_RESTARTS = 8
@@ -58,6 +67,10 @@ class Solver(Progress):
     @cached_property
     def labels_look_random(self) -> bool:
         return search.looks_random(self.equations.problem.data, np.random.default_rng(self.seed))
+
+    @cached_property
+    def large_solution(self) -> Network | None:
+        return by_large_solve(self.equations)
 
 
 def _labels_are_zero(solver: Solver) -> bool:
@@ -121,7 +134,9 @@ def _between_rounds(solver: Solver, rounds_done: int, *, is_last: bool) -> Findi
     is_determined = solver.equations.count >= solver.equations.entries
     finding = _linear_solve(solver) if is_determined and _suits_linear_solve(solver) else None
     if finding is None and (rounds_done <= _ROUNDS_AFTER_CLOSE_FIT or is_last):
-        finding = _irrational_terms(solver)
+        finding = _few_variables(solver) or _irrational_terms(solver)
+    if finding is None and rounds_done <= _ROUNDS_BEFORE_MONOMIALS and _suits_large_solve(solver):
+        finding = _large_solve(solver, is_last=is_last or rounds_done == _ROUNDS_BEFORE_MONOMIALS)
     if finding is None and solver.width is not None and rounds_done == _ROUNDS_BEFORE_LEAST_SQUARES:
         finding = _at_the_given_width(solver, solver.width)
     return finding
@@ -134,6 +149,19 @@ def _only_noise_is_left(solver: Solver, minima: list[Fit]) -> bool:
         return False
     agreeing = [fit for fit in minima if fit.width == best.width and fit.error < _SAME_ERROR * best.error]
     return len(agreeing) >= _AGREEING_MINIMA
+
+
+def _few_variables(solver: Solver) -> Finding | None:
+    best = solver.shortlist.best_telling
+    if best is None or best.error >= search.CLOSE or solver.equations.order <= 2 or not _may_be_exact(solver):
+        return None
+    finding = solver.accept(in_few_variables(solver.equations, best, np.random.default_rng(solver.seed)))
+    solver.has_solved_in_subspace = finding is not None
+    return finding
+
+
+def _may_be_exact(solver: Solver) -> bool:
+    return not (solver.observations.rounded or solver.observations.has_long_decimals)
 
 
 def _irrational_terms(solver: Solver) -> Finding | None:
@@ -202,6 +230,25 @@ def _linear_solve(solver: Solver) -> Finding | None:
     found = least.narrowest(linear.network, solver.most, solver.generator, only_isolated=True)
     is_special = solver.equations.parameters(found.width - 1) < solver.equations.entries
     return solver.accept_as_it_is(found) if is_special else None
+
+
+def _suits_large_solve(solver: Solver) -> bool:
+    """It costs about two eliminations, as a lower bound does."""
+    equations = solver.equations
+    if not _LINEAR_SOLVE_ENTRIES < equations.entries < equations.count or not _may_be_exact(solver):
+        return False
+    work = bound_work(equations)
+    return math.isfinite(work) and work <= _LARGE_SOLVE_SHARE * costs.allowance()
+
+
+def _large_solve(solver: Solver, *, is_last: bool) -> Finding | None:
+    """A tensor in few variables is narrowed at once. Any other waits for the searches that could find it shorter."""
+    network = solver.large_solution
+    if network is None:
+        return None
+    if network.order <= 2 or least.is_small(least.span_of(network), network.order):
+        return solver.accept(network)
+    return solver.accept(by_catalecticant(solver.equations) or network) if is_last else None
 
 
 def _has_an_accepted_fit(solver: Solver) -> bool:
