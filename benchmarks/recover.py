@@ -28,6 +28,8 @@ TEACHERS = [(5, 3, 2), (10, 3, 3), (20, 3, 5), (10, 4, 3), (10, 2, 3)]
 WIDE_TEACHERS = [(4, 3, 5), (3, 5, 6), (3, 5, 7), (5, 3, 7), (4, 4, 8), (3, 4, 5), (4, 4, 9)]
 # At these orders floats lose the small terms.
 HIGH_TEACHERS = [(2, 30, 12), (2, 100, 50), (3, 20, 40), (6, 6, 45)]
+# (d, N, the powers of the first variables)
+MONOMIALS = [(14, 900, (2, 1)), (20, 3000, (1, 1, 1)), (30, 400, (1, 1, 1)), (8, 1000, (2, 2, 1))]
 PEER_SECONDS = 10
 MOST_SECONDS = 600
 
@@ -159,6 +161,32 @@ def on_random_labels(dim: int, samples: int, seed: int) -> Callable[[], str]:
     return lambda: str(verify.recover(rows, order=3).verdict)
 
 
+def on_a_monomial(dim: int, samples: int, powers: tuple[int, ...], seed: int) -> Callable[[], str]:
+    x = np.random.default_rng(seed).integers(-9, 10, (samples, dim))
+    rows = np.c_[x, (x[:, : len(powers)] ** powers).prod(axis=1)]
+    return lambda: _rank_found(rows, sum(powers))
+
+
+def nearly_on_a_conic(samples: int) -> Callable[[], str]:
+    t = np.arange(samples - 1) - samples // 2
+    x = np.vstack([np.c_[t**0, t, t**2], [1, 2, 7]]).astype(object)
+    rows = np.c_[x, (x @ [1, 2, 3]) ** 3 + (x @ [2, -1, 1]) ** 3]
+    return lambda: _rank_found(rows, 3)
+
+
+def _rank_found(rows: np.ndarray, order: int) -> str:
+    result = verify.recover(rows, order=order)
+    return f"{result.verdict}, rank {result.values.get('rank')}"
+
+
+def few_variables(seed: int) -> None:
+    for dim, samples, powers in MONOMIALS:
+        timing = in_python(on_a_monomial, dim, samples, powers, seed, seconds=MOST_SECONDS)
+        print(f"the monomial {powers} at (d; N) = ({dim}, {samples}): {timing.answer} in {timing.seconds:.1f} s")
+    timing = in_python(nearly_on_a_conic, 12_000, seconds=MOST_SECONDS)
+    print(f"2 cubes on 12,000 rows, all but one on a conic: {timing.answer} in {timing.seconds:.1f} s")
+
+
 def least_networks(seeds: range) -> None:
     for dim, order, rank in WIDE_TEACHERS:
         entries = math.comb(dim + order - 1, order)
@@ -174,6 +202,7 @@ def main() -> None:
     print(f"seeds from {first}")
     seeds = range(first, first + 20)
     least_networks(seeds)
+    few_variables(first)
     for dim, order, rank in TEACHERS:
         sizes = Sizes(dim, order, rank, samples=2 * rank * dim)
         time_whole_call(sizes, seeds)

@@ -159,7 +159,10 @@ def test_a_tensor_too_large_to_narrow_is_called_so(monkeypatch, only_catalectica
     monkeypatch.setattr(solver, "_ROUNDS", 40)
     monkeypatch.setattr(solver, "_LINEAR_SOLVE_ENTRIES", 19)
     result = verify.recover(teacher_rows(4, 3, 5, 24), order=3)
-    assert "more than 19 entries in the variables that it needs is not searched for fewer terms" in result.claim("minimal").scope
+    assert (
+        "more than 19 entries in the variables that it needs is not searched for fewer terms"
+        in result.claim("minimal").scope
+    )
 
 
 def on_a_cubic(rank):

@@ -169,14 +169,18 @@ ARGUMENTS = {
 }
 
 
-def lower_bound(evidence: Json, vectors: list[Vector], network: Network, order: int) -> int:
-    """No real tensor of a lower rank has the outputs that the network has on these vectors."""
+def lower_bound(evidence: Json, vectors: list[Vector], network: Network, order: int, *, is_only_fit: bool) -> int:
+    """No real tensor of a lower rank has the outputs that the network has on these vectors.
+
+    If it is known that no other tensor has them, the evidence need list no independent rows.
+    """
     independent, basis, bound = record(evidence, "independent", "basis", "bound")
-    chosen, rank = parameters.independent_rows(independent, vectors, order)
     basis = listing(basis, lambda axis: [int(entry) for entry in listing(axis, integer, len(vectors[0]))])
-    # With the basis in the span, so many independent rows leave only one form on it.
-    span = parameters.span(chosen + basis)
-    require(rank >= comb(span + order - 1, order), "the rows do not determine the tensor on the basis")
+    if independent is not None or not is_only_fit:
+        chosen, rank = parameters.independent_rows(independent, vectors, order)
+        # With the basis in the span, so many independent rows leave only one form on it.
+        span = parameters.span(chosen + basis)
+        require(rank >= comb(span + order - 1, order), "the rows do not determine the tensor on the basis")
     route, fields = routed(bound)
     require(isinstance(route, str) and route in ARGUMENTS, "the argument for the bound is unknown")
     return ARGUMENTS[route](restricted(network, basis, order), fields)

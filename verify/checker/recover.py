@@ -72,7 +72,7 @@ class Data:
         return flattenings.solution_count(vectors, labels, self.dim, self.order, rank, plan)
 
 
-def minimal(data: Data, network: Network, width: int, given: Json) -> str:
+def minimal(data: Data, network: Network, width: int, given: Json, *, is_only_fit: bool) -> str:
     """The verdict that the evidence gives on: no tensor of a rank below the width fits."""
     route, evidence = routed(given)
     if route == "trivial":
@@ -85,7 +85,7 @@ def minimal(data: Data, network: Network, width: int, given: Json) -> str:
         require(data.solution_count(width - 1, evidence) == 0, "solutions of a lower rank remain")
         return "proved"
     if route == "lower_bound":
-        least = bounds.lower_bound(evidence, data.cleared, network, data.order)
+        least = bounds.lower_bound(evidence, data.cleared, network, data.order, is_only_fit=is_only_fit)
         require(least >= width, f"the rank is only shown to be at least {least}")
         return "proved"
     require(route == "enclosure", "the route is unknown")
@@ -187,10 +187,14 @@ def check(instance: Json, claim: Json, evidence: Json) -> Established:
         how += f", and more rows are independent than its {unknowns} parameters"
         fits = "fits within that"
 
-    found_minimal = "undecided" if for_minimal is None else minimal(data, network, width, for_minimal)
-    require(claimed_minimal == found_minimal, f"the evidence leaves minimal {found_minimal}")
     found_unique = "undecided" if for_unique is None else unique(data, network, width, for_unique)
     require(claimed_unique == found_unique, f"the evidence leaves unique {found_unique}")
+    # That route, which has just been checked, leaves no other tensor of any rank.
+    is_only_fit = for_unique is not None and routed(for_unique)[0] == "linear"
+    found_minimal = "undecided"
+    if for_minimal is not None:
+        found_minimal = minimal(data, network, width, for_minimal, is_only_fit=is_only_fit)
+    require(claimed_minimal == found_minimal, f"the evidence leaves minimal {found_minimal}")
     found_isolated = "undecided" if for_isolated is None else isolated(data, network, for_isolated, found_unique)
     require(claimed_isolated == found_isolated, f"the evidence leaves isolated {found_isolated}")
 

@@ -70,7 +70,7 @@ class Equations:
             return rows
         sizes = np.abs(self.observations.vectors[rows]).max(axis=1)
         rows = rows[np.argsort(sizes, kind="stable")]
-        return self._completed(rows[: _ROWS_A_RANK * self.entries], rows)
+        return self._completed(rows[: self.entries], rows)
 
     @property
     def _can_complete(self) -> bool:

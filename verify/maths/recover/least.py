@@ -17,7 +17,7 @@ from verify.exact.rank import Stored, prove_rank
 from verify.maths.fitting.rounding import rational_network, short_direction
 from verify.maths.recover import binary
 from verify.maths.recover.essential import Essential, mapped, vectors_of
-from verify.maths.recover.form_bounds import Form
+from verify.maths.recover.form_bounds import Form, best_bound
 from verify.maths.recover.monomials import as_monomial
 from verify.maths.recover.real import RealNetwork, by_conjugates, by_enclosure
 from verify.maths.tensors.dimensions import EXCEPTIONS, rank_dimension
@@ -77,10 +77,14 @@ def narrowest(network: Network, most: int, generator: np.random.Generator, *, on
     rational = tensor.network
     real = None
     try:
-        for built in _without_search(tensor):
+        monomial = as_monomial(tensor)
+        for built in (*_without_search(tensor), monomial):
             if built is not None and len(built.terms) < len(rational.terms):
                 rational = built
-        found = _Search(tensor, generator, only_isolated).up_to(min(most, len(rational.terms) - 1))
+        width = len(rational.terms)
+        # The flattenings of a monomial are far below its rank, which a count of derivatives often reaches.
+        is_least = monomial is not None and best_bound(Form.of(rational), enough=width).rank >= width
+        found = None if is_least else _Search(tensor, generator, only_isolated).up_to(min(most, width - 1))
     except OutOfTimeError:
         found = None
     if isinstance(found, Network):
@@ -92,7 +96,6 @@ def narrowest(network: Network, most: int, generator: np.random.Generator, *, on
 
 def _without_search(tensor: Essential) -> Iterator[Network | None]:
     yield tensor.along(tensor.lattice.tolist())
-    yield as_monomial(tensor)
     if tensor.dim == 2:
         yield binary.with_order_many_terms(tensor)
 

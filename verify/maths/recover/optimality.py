@@ -9,7 +9,7 @@ from verify.errors import OutOfTimeError
 from verify.maths.identify.algebraic import System
 from verify.maths.recover import minimal, unique
 from verify.maths.recover.isolated import decide_isolated
-from verify.maths.recover.question import Question, proved
+from verify.maths.recover.question import MANY_EQUATIONS, Question, proved
 from verify.maths.recover.routes import Route, first_finding
 from verify.maths.recover.solver import Solver
 from verify.maths.tensors.indices import entry_count
@@ -116,6 +116,10 @@ def recovery_certificate(solver: Solver, network: Network, optimality: Mapping[s
     for name, finding in optimality.items():
         claim[name] = finding.verdict
         evidence[name] = None if finding.evidence is None else finding.evidence()
+    routes = optimality["minimal"].route, optimality["unique"].route
+    if routes == ("lower_bound", "linear") and evidence["minimal"] and solver.equations.entries > MANY_EQUATIONS:
+        # The evidence of unique shows that the rows determine the tensor, so the checker need not see that twice.
+        evidence["minimal"] = evidence["minimal"] | {"independent": None}
     if solver.real is not None:
         claim["real_width"] = solver.real.width
         evidence["real"] = solver.real.evidence

@@ -121,7 +121,7 @@ def _from_fresh_starts(solver: Solver, most: int | None, limit: float) -> Search
             checkpoint()
             seed = int(solver.generator.integers(_SEEDS))
             # Once a tensor fits, any rows that span the equations stand for them all.
-            short = solver.exact is not None and count == 0
+            short = solver.exact is not None and count % 2 == 0
             fresh = Solver(solver.observations, most, seed, solver.width, short=short)
         except OutOfTimeError:
             return Searches(count, Stop.TIME)

@@ -20,8 +20,8 @@ from verify.results import Document, Finding, Verdict
 # The budget of a claim that is not required.
 QUICK_WORK = 0.1 * costs.STEPS_A_SECOND
 _RESTARTS = 12
-# A table is tall with more than this many rows for each unknown.
-_TALL = 2
+# The checker is slow on equations that are not needed, once there are more than this many.
+MANY_EQUATIONS = 200
 
 
 @dataclass
@@ -78,7 +78,7 @@ def by_support_minors(question: Question, scope: str, *, rank: int, allowed: int
 def proved_by_equations(question: Question, field: Field, scope: str, evidence: Document) -> Finding:
     """Of a tall table the evidence lists rows that imply the others, so that the checker need solve no more."""
     system = question.system()
-    if len(system.vectors) <= _TALL * system.width:
+    if len(system.vectors) - system.width <= min(system.width, MANY_EQUATIONS):
         return proved(scope, evidence)
     return Finding(Verdict.PROVED, scope, evidence=lambda: evidence | {"rows": spanning_rows(system, field)})
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from verify import costs
 from verify.errors import OutOfTimeError
-from verify.maths.fitting.rounding import rational_tensor
+from verify.maths.fitting.rounding import rational_network, rational_tensor
 from verify.maths.fitting.small_terms import with_small_terms
 from verify.maths.recover import least, noisy
 from verify.maths.recover.direct import by_large_solve, by_linear_algebra, rank_one_fits
@@ -42,6 +42,8 @@ _TALL_ROWS = 10
 _AGREEING_MINIMA = 3
 _SAME_ERROR = 1.001
 _HOPS = 2
+# Vectors are dependent if a singular value is below this share of their largest entry.
+_DEPENDENT = 1e-8
 # The linear solve is exact, and is tried for tensors of up to this many entries.
 _LINEAR_SOLVE_ENTRIES = least.MOST_ENTRIES
 # Long decimals are seldom exact, and make it slow.
@@ -100,7 +102,7 @@ def _anneal(solver: Solver) -> Finding | None:
     while rounds_left > 0:
         for fit in _one_round(solver, is_first=rounds_done == 0):
             minima.append(fit)
-            finding = solver.consider(_variations(solver, fit))
+            finding = _dependent_terms(solver, fit) or solver.consider(_variations(solver, fit))
             if finding is not None:
                 return finding
         rounds_left -= 1
@@ -134,7 +136,7 @@ def _between_rounds(solver: Solver, rounds_done: int, *, is_last: bool) -> Findi
     is_determined = solver.equations.count >= solver.equations.entries
     finding = _linear_solve(solver) if is_determined and _suits_linear_solve(solver) else None
     if finding is None and (rounds_done <= _ROUNDS_AFTER_CLOSE_FIT or is_last):
-        finding = _few_variables(solver) or _irrational_terms(solver)
+        finding = _few_variables(solver, solver.shortlist.best_telling) or _irrational_terms(solver)
     if finding is None and rounds_done <= _ROUNDS_BEFORE_MONOMIALS and _suits_large_solve(solver):
         finding = _large_solve(solver, is_last=is_last or rounds_done == _ROUNDS_BEFORE_MONOMIALS)
     if finding is None and solver.width is not None and rounds_done == _ROUNDS_BEFORE_LEAST_SQUARES:
@@ -151,13 +153,26 @@ def _only_noise_is_left(solver: Solver, minima: list[Fit]) -> bool:
     return len(agreeing) >= _AGREEING_MINIMA
 
 
-def _few_variables(solver: Solver) -> Finding | None:
-    best = solver.shortlist.best_telling
-    if best is None or best.error >= search.CLOSE or solver.equations.order <= 2 or not _may_be_exact(solver):
+def _dependent_terms(solver: Solver, fit: Fit) -> Finding | None:
+    """A solution with many terms in few variables is often one of a family, which it would be in vain to refine."""
+    if fit.error >= search.NEAR_ZERO or fit.width > solver.widest_telling or not _may_have_few_variables(solver):
         return None
-    finding = solver.accept(in_few_variables(solver.equations, best, np.random.default_rng(solver.seed)))
+    if np.linalg.matrix_rank(fit.vectors, tol=_DEPENDENT * np.abs(fit.vectors).max()) == min(fit.vectors.shape):
+        return None
+    return solver.accept(rational_network(solver.equations.problem, fit, refine=False)) or _few_variables(solver, fit)
+
+
+def _few_variables(solver: Solver, fit: Fit | None) -> Finding | None:
+    if fit is None or fit.error >= search.CLOSE or not _may_have_few_variables(solver):
+        return None
+    finding = solver.accept(in_few_variables(solver.equations, fit, np.random.default_rng(solver.seed)))
     solver.has_solved_in_subspace = finding is not None
     return finding
+
+
+def _may_have_few_variables(solver: Solver) -> bool:
+    """A matrix is rounded whole, and needs no subspace."""
+    return solver.equations.order > 2 and _may_be_exact(solver)
 
 
 def _may_be_exact(solver: Solver) -> bool:
