@@ -8,7 +8,7 @@ from test_least_network import outputs, recovered
 
 import verify
 from verify import checker
-from verify.maths.recover import solver
+from verify.maths.recover import least, solver
 
 
 def rows_of(form, variables, dim, count, largest=0):
@@ -82,6 +82,12 @@ def test_a_sparse_polynomial_in_all_its_variables_gets_its_monomials_terms(monke
     monkeypatch.setattr(solver, "_one_round", lambda *_, **__: iter(()))
     rows = rows_of(lambda *x: sum(x[k] * x[k + 1] * x[k + 2] for k in range(0, 15, 3)), 15, 15, 700)
     assert_rational(verify.recover(rows, order=3), rows, 3, 20)
+
+
+def test_a_sparse_polynomial_stays_sparse_in_its_subspace(monkeypatch):
+    monkeypatch.setattr(least, "_RESTARTS", 0)
+    rows = rows_of(lambda *x: x[0] * x[1] * x[2] + x[3] ** 2 * x[4] + x[5] * x[6] * x[7], 8, 20, 900)
+    assert_rational(verify.recover(rows, order=3), rows, 3, 4 + 3 + 4)
 
 
 def test_a_bound_without_independent_rows_needs_the_linear_proof_of_unique():

@@ -169,7 +169,9 @@ ARGUMENTS = {
 }
 
 
-def lower_bound(evidence: Json, vectors: list[Vector], network: Network, order: int, *, is_only_fit: bool) -> int:
+def lower_bound(
+    evidence: Json, vectors: list[Vector], network: Network, order: int, *, is_only_fit: bool = False
+) -> int:
     """No real tensor of a lower rank has the outputs that the network has on these vectors.
 
     If it is known that no other tensor has them, the evidence need list no independent rows.

@@ -44,4 +44,6 @@ def _short_basis(near: Dyadic) -> ExactArray:
     _, _, axes = np.linalg.svd((rows / np.abs(rows).max(axis=1, keepdims=True)).astype(float))
     lattice = np.c_[np.identity(dim, dtype=int), to_integers(axes[count:].T, _TRUSTED_BITS)]
     checkpoint()
-    return compact(as_objects(fmpz_mat(lattice.tolist()).lll())[:count, :dim])
+    basis = as_objects(fmpz_mat(lattice.tolist()).lll())[:count, :dim]
+    # That mixes the vectors to cancel the floats' errors. Reduced alone, they keep a sparse polynomial sparse.
+    return compact(as_objects(fmpz_mat(basis.tolist()).lll()))
