@@ -8,7 +8,7 @@ from test_least_network import outputs, recovered
 
 import verify
 from verify import checker
-from verify.maths.recover import least, solver
+from verify.maths.recover import solver
 
 
 def rows_of(form, variables, dim, count, largest=0):
@@ -84,9 +84,9 @@ def test_a_sparse_polynomial_in_all_its_variables_gets_its_monomials_terms(monke
     assert_rational(verify.recover(rows, order=3), rows, 3, 20)
 
 
-def test_a_sparse_polynomial_stays_sparse_in_its_subspace(monkeypatch):
-    monkeypatch.setattr(least, "_RESTARTS", 0)
-    rows = rows_of(lambda *x: x[0] * x[1] * x[2] + x[3] ** 2 * x[4] + x[5] * x[6] * x[7], 8, 20, 900)
+@pytest.mark.parametrize("largest", [0, 3])
+def test_a_sparse_polynomial_gets_the_terms_of_each_monomial(largest):
+    rows = rows_of(lambda *x: x[0] * x[1] * x[2] + x[3] ** 2 * x[4] + x[5] * x[6] * x[7], 8, 20, 900, largest)
     assert_rational(verify.recover(rows, order=3), rows, 3, 4 + 3 + 4)
 
 

@@ -20,6 +20,7 @@ from verify.maths.recover.essential import Essential, mapped, vectors_of
 from verify.maths.recover.form_bounds import Form, best_bound
 from verify.maths.recover.monomials import as_monomial
 from verify.maths.recover.real import RealNetwork, by_conjugates, by_enclosure
+from verify.maths.recover.summands import summands
 from verify.maths.tensors.dimensions import EXCEPTIONS, rank_dimension
 from verify.maths.tensors.indices import entry_count
 from verify.maths.tensors.symmetric import Network
@@ -78,13 +79,16 @@ def narrowest(network: Network, most: int, generator: np.random.Generator, *, on
     real = None
     try:
         monomial = as_monomial(tensor)
-        for built in (*_without_search(tensor), monomial):
+        by_parts, are_parts_rational = _by_parts(tensor, generator) if not only_isolated else (None, False)
+        for built in (*_without_search(tensor), monomial, by_parts):
             if built is not None and len(built.terms) < len(rational.terms):
                 rational = built
         width = len(rational.terms)
         # The flattenings of a monomial are far below its rank, which a count of derivatives often reaches.
         is_least = monomial is not None and best_bound(Form.of(rational), enough=width).rank >= width
-        found = None if is_least else _Search(tensor, generator, only_isolated).up_to(min(most, width - 1))
+        # Forms in separate variables seldom share terms, so each was searched alone.
+        is_done = is_least or are_parts_rational
+        found = None if is_done else _Search(tensor, generator, only_isolated).up_to(min(most, width - 1))
     except OutOfTimeError:
         found = None
     if isinstance(found, Network):
@@ -92,6 +96,16 @@ def narrowest(network: Network, most: int, generator: np.random.Generator, *, on
     elif found is not None:
         real = tensor.in_all_variables(found)
     return Narrowest(mapped(rational, tensor.basis).normalised(), real)
+
+
+def _by_parts(tensor: Essential, generator: np.random.Generator) -> tuple[Network | None, bool]:
+    """The narrowest rational networks of its summands together, and whether none of them has a narrower real one."""
+    parts = summands(tensor.network) if tensor.dim > 2 else []
+    if len(parts) <= 1:
+        return None, False
+    found = [narrowest(part, len(part.terms), generator, only_isolated=False) for part in parts]
+    together = tensor.along([list(term.vector) for part in found for term in part.rational.terms])
+    return together, together is not None and all(part.real is None for part in found)
 
 
 def _without_search(tensor: Essential) -> Iterator[Network | None]:

@@ -166,17 +166,14 @@ def narrow_further(solver: Solver, fits: Finding, *, required: bool) -> tuple[So
 
 
 def _in_its_subspace(solver: Solver, network: Network) -> tuple[Solver, Finding] | None:
-    """The rows do not determine the tensor. A bound on its own rank then proves nothing, but tells when to stop."""
+    """The rows do not determine the tensor. A bound on its own rank then proves nothing, but spares a search."""
     if not solver.can_narrow:
         return None
     width = solver.width_of(network)
     own = Essential(network, solver.generator).network
     least_rank = best_bound(Form.of(own), enough=width).rank
-    for _ in range(_narrowings(own, width, least_rank) if least_rank < width else 0):
-        fits = solver.narrow_again()
-        if fits is not None:
-            return solver, fits
-    return None
+    fits = solver.narrow_again() if least_rank < width and _narrowings(own, width, least_rank) else None
+    return None if fits is None else (solver, fits)
 
 
 def _another_tensor(solver: Solver, network: Network, required: bool) -> tuple[Solver, Finding] | None:
