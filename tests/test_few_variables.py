@@ -1,13 +1,10 @@
 """`recover` finds a form in few variables that is given in many. test_minimal.py derives the monomials' ranks."""
 
-import copy
-
 import numpy as np
 import pytest
 from test_least_network import outputs, recovered
 
 import verify
-from verify import checker
 from verify.maths.recover import solver
 
 
@@ -88,21 +85,6 @@ def test_a_sparse_polynomial_in_all_its_variables_gets_its_monomials_terms(monke
 def test_a_sparse_polynomial_gets_the_terms_of_each_monomial(largest):
     rows = rows_of(lambda *x: x[0] * x[1] * x[2] + x[3] ** 2 * x[4] + x[5] * x[6] * x[7], 8, 20, 900, largest)
     assert_rational(verify.recover(rows, order=3), rows, 3, 4 + 3 + 4)
-
-
-def test_a_bound_without_independent_rows_needs_the_linear_proof_of_unique():
-    certificate = recovered(rows_of(lambda x, y: x * x * y, 2, 10, 230), 3).certificate
-    assert certificate["evidence"]["minimal"]["independent"] is None
-
-    alone = copy.deepcopy(certificate)
-    alone["claim"] |= {"unique": "undecided", "isolated": "undecided"}
-    alone["evidence"] |= {"unique": None, "isolated": None}
-    assert verify.check(alone)[0].problems
-
-    on_few_rows = copy.deepcopy(certificate)
-    on_few_rows["evidence"]["unique"]["rows"] = list(range(219))
-    with pytest.raises(checker.RejectedError, match="more solutions"):
-        checker.check(on_few_rows)
 
 
 def test_long_rows_on_a_conic_do_not_hide_a_short_teacher():

@@ -265,3 +265,18 @@ def test_complex_binary_terms_are_not_taken_for_real_ones():
     """The real part of (x + iy)^14 has 14 real factors."""
     result = recovered(table(lambda x, y: conjugate_pair(x, y, 14, -1), 2, 30), 14)
     assert (result.values["rank"], result.claim("minimal").verdict) == (14, "proved")
+
+
+def test_a_bound_without_independent_rows_needs_the_linear_proof_of_unique():
+    certificate = recovered(table(lambda x, y, *_: x * x * y, 10, 230), 3).certificate
+    assert certificate["evidence"]["minimal"]["independent"] is None
+
+    alone = copy.deepcopy(certificate)
+    alone["claim"] |= {"unique": "undecided", "isolated": "undecided"}
+    alone["evidence"] |= {"unique": None, "isolated": None}
+    assert verify.check(alone)[0].problems
+
+    on_few_rows = copy.deepcopy(certificate)
+    on_few_rows["evidence"]["unique"]["rows"] = list(range(219))
+    with pytest.raises(checker.RejectedError, match="more solutions"):
+        checker.check(on_few_rows)

@@ -41,6 +41,11 @@ def _lower_bound(question: Question) -> Finding | None:
     return proved(scope, bound.evidence)
 
 
+def _minors_may_help(question: Question) -> bool:
+    """Of a tensor that the rows determine they show the rank of a flattening, which the lower bound has taken."""
+    return question.least_rank is None and may_afford_minors(question)
+
+
 def _support_minors(question: Question) -> Finding | None:
     scope = f"No real tensor of rank below {question.width} fits these rows."
     return by_support_minors(question, scope, rank=question.width - 1, allowed=0)
@@ -49,5 +54,5 @@ def _support_minors(question: Question) -> Finding | None:
 ROUTES: tuple[Route[Question], ...] = (
     Route("trivial", applies=_has_at_most_one_term, attempt=_trivial),
     Route("lower_bound", applies=_has_a_row_for_each_entry, attempt=_lower_bound),
-    Route("support_minors", applies=may_afford_minors, attempt=_support_minors),
+    Route("support_minors", applies=_minors_may_help, attempt=_support_minors),
 )
