@@ -270,11 +270,16 @@ def test_complex_binary_terms_are_not_taken_for_real_ones():
 def test_a_bound_without_independent_rows_needs_the_linear_proof_of_unique():
     certificate = recovered(table(lambda x, y, *_: x * x * y, 10, 230), 3).certificate
     assert certificate["evidence"]["minimal"]["independent"] is None
+    assert "No real tensor of rank below 3 fits" in checker.check(certificate).sentence
 
     alone = copy.deepcopy(certificate)
     alone["claim"] |= {"unique": "undecided", "isolated": "undecided"}
     alone["evidence"] |= {"unique": None, "isolated": None}
-    assert verify.check(alone)[0].problems
+    with pytest.raises(checker.RejectedError):
+        checker.check(alone)
+    alone["claim"]["minimal"] = "undecided"
+    alone["evidence"]["minimal"] = None
+    assert "rank below" not in checker.check(alone).sentence
 
     on_few_rows = copy.deepcopy(certificate)
     on_few_rows["evidence"]["unique"]["rows"] = list(range(219))
