@@ -16,10 +16,11 @@ from verify.exact.arrays import ExactArray, compact, inner_powers, to_integers
 from verify.exact.rank import Stored, prove_rank
 from verify.maths.fitting.rounding import rational_network, short_direction
 from verify.maths.recover import binary
-from verify.maths.recover.essential import Essential, mapped
-from verify.maths.recover.form_bounds import Form
+from verify.maths.recover.essential import Essential, mapped, vectors_of
+from verify.maths.recover.form_bounds import Form, best_bound
 from verify.maths.recover.monomials import as_monomial
 from verify.maths.recover.real import RealNetwork, by_conjugates, by_enclosure
+from verify.maths.recover.summands import summands
 from verify.maths.tensors.dimensions import EXCEPTIONS, rank_dimension
 from verify.maths.tensors.indices import entry_count
 from verify.maths.tensors.symmetric import Network
@@ -28,6 +29,7 @@ from verify.numeric.arrays import FloatArray
 from verify.numeric.forms import Numbers
 from verify.numeric.search import NEAR_ZERO
 
+# Of a tensor in the variables that its vectors span.
 MOST_ENTRIES = 500
 _MOST_ENCLOSED_ENTRIES = 130
 # Each kind of descent gets this many starts at a width, or what this work pays for. A longer time limit buys more.
@@ -76,10 +78,17 @@ def narrowest(network: Network, most: int, generator: np.random.Generator, *, on
     rational = tensor.network
     real = None
     try:
-        for built in _without_search(tensor):
+        monomial = as_monomial(tensor)
+        by_parts, are_parts_rational = _by_parts(tensor, generator) if not only_isolated else (None, False)
+        for built in (*_without_search(tensor), monomial, by_parts):
             if built is not None and len(built.terms) < len(rational.terms):
                 rational = built
-        found = _Search(tensor, generator, only_isolated).up_to(min(most, len(rational.terms) - 1))
+        width = len(rational.terms)
+        # The flattenings of a monomial are far below its rank, which a count of derivatives often reaches.
+        is_least = monomial is not None and best_bound(Form.of(rational), enough=width).rank >= width
+        # Forms in separate variables seldom share terms, so each was searched alone.
+        is_done = is_least or are_parts_rational
+        found = None if is_done else _Search(tensor, generator, only_isolated).up_to(min(most, width - 1))
     except OutOfTimeError:
         found = None
     if isinstance(found, Network):
@@ -89,22 +98,44 @@ def narrowest(network: Network, most: int, generator: np.random.Generator, *, on
     return Narrowest(mapped(rational, tensor.basis).normalised(), real)
 
 
+def _by_parts(tensor: Essential, generator: np.random.Generator) -> tuple[Network | None, bool]:
+    """The narrowest rational networks of its summands together, and whether none of them has a narrower real one."""
+    parts = summands(tensor.network) if tensor.dim > 2 else []
+    if len(parts) <= 1:
+        return None, False
+    found = [narrowest(part, len(part.terms), generator, only_isolated=False) for part in parts]
+    together = tensor.along([list(term.vector) for part in found for term in part.rational.terms])
+    return together, together is not None and all(part.real is None for part in found)
+
+
 def _without_search(tensor: Essential) -> Iterator[Network | None]:
     yield tensor.along(tensor.lattice.tolist())
-    yield as_monomial(tensor)
     if tensor.dim == 2:
         yield binary.with_order_many_terms(tensor)
+
+
+def is_small(dim: int, order: int) -> bool:
+    """Whether a tensor in so many variables is searched for fewer terms."""
+    return entry_count(dim, order) <= MOST_ENTRIES
+
+
+def span_of(network: Network) -> int:
+    """The dimension of the span of a normalised network's vectors."""
+    return prove_rank(Stored(compact(vectors_of(network)))).value
 
 
 def may_have_fewer_terms(network: Network) -> bool:
     """Of a normalised network. If its powers of half the order are independent, a catalecticant has their rank."""
     width = len(network.terms)
-    if network.order <= 2 or width <= 2 or entry_count(network.dim, network.order) > MOST_ENTRIES:
+    if network.order <= 2 or width <= 2:
+        return False
+    dim = span_of(network)
+    if dim == width or not is_small(dim, network.order):
         return False
     half = network.order // 2
-    if width > entry_count(network.dim, half):
+    if width > entry_count(dim, half):
         return True
-    vectors = compact(np.array([term.vector for term in network.terms], dtype=object))
+    vectors = compact(vectors_of(network))
     return prove_rank(Stored(inner_powers(vectors, vectors, half))).value < width
 
 
