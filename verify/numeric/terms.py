@@ -28,10 +28,15 @@ def random_terms(data: Data, count: int, size: float, generator: np.random.Gener
 
 def along(data: Data, directions: FloatArray) -> Fit:
     """The local minimum nearest to terms in these directions."""
+    return descend(data, weighted_along(data, directions))
+
+
+def weighted_along(data: Data, directions: FloatArray) -> Fit:
+    """Terms in just these directions, with the weights of least squares."""
     vectors = directions / np.linalg.norm(directions, axis=1, keepdims=True)
     weights = np.linalg.lstsq((data.x @ vectors.T) ** data.order, data.y)[0]
     lengths = np.abs(weights) ** (1 / data.order)
-    return descend(data, Fit(vectors * lengths[:, None], np.where(weights < 0, -1.0, 1.0)))
+    return Fit(vectors * lengths[:, None], np.where(weights < 0, -1.0, 1.0))
 
 
 def sizes(data: Data, fit: Fit) -> FloatArray:

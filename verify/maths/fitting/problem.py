@@ -108,6 +108,12 @@ class Problem:
         vectors = np.linalg.solve(self.whitening.transform, np.ldexp(directions, self._shifts.columns).T).T
         return along(self.data, vectors)
 
+    @property
+    def to_given_units(self) -> FloatArray:
+        """A vector for `data` times this is parallel to the same vector for the exact rows."""
+        columns = self._shifts.columns
+        return np.ldexp(self.whitening.transform.T, columns.min() - columns)
+
     def exact_vectors(self, vectors: FloatArray, exponent: int = 0) -> Dyadic:
         """Vectors for `data`, times 2^exponent, as vectors for the exact rows."""
         turned = vectors @ self.whitening.transform.T

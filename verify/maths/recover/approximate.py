@@ -12,6 +12,7 @@ from flint import fmpq
 from verify.exact.rationals import binary_size, rational
 from verify.maths.fitting.problem import Dyadic, Scaled
 from verify.maths.fitting.rounding import approximate_network
+from verify.maths.recover import noisy
 from verify.maths.recover.equations import Equations
 from verify.maths.recover.independence import Independent, prove_independent
 from verify.maths.recover.residuals import Errors
@@ -28,7 +29,6 @@ _DOUBLE_DIGITS = 17
 _GUARD_DIGITS = 3
 # The search weights the rows, so its residual may be this many times that of plain least squares.
 _WEIGHTING_LOSS = 10
-_SETTLED = 1e-5
 # Polishing aims this far inside the tolerance, and ends after this many steps that do not halve the largest error.
 _AIM = 0.999
 _SLOW_STEPS = 5
@@ -92,8 +92,8 @@ class Approximator:
         return spare * bits_a_row < -math.log2(_MOST_LUCK)
 
     def settled(self, fit: Fit) -> Fit:
-        """The nearest minimum of plain least squares. Its `error` is ‖e‖/‖y‖."""
-        return descend(self._equations.plain, fit, patience=_SETTLED)
+        """The nearest minimum of plain least squares."""
+        return noisy.settled(self._equations.plain, fit)
 
     def approximation(self, fit: Fit) -> Approximation:
         fit = by_size(self._equations.problem.data, fit)

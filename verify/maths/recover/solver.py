@@ -19,7 +19,7 @@ from verify.maths.recover.direct import by_linear_algebra, rank_one_fits
 from verify.maths.recover.progress import Progress
 from verify.maths.recover.routes import Route, first_finding
 from verify.maths.tensors.symmetric import Network
-from verify.numeric import determined, search
+from verify.numeric import determined, parallel, search
 from verify.numeric.descent import Fit, descend
 from verify.results import OUT_OF_TIME, Finding
 
@@ -48,6 +48,8 @@ _SQUARE_RESTARTS = 100
 
 
 class Solver(Progress):
+    has_fitted_cores = False
+
     def solve(self) -> Finding | None:
         """A proof that `exact` or `approximate` fits, or a timeout. None if every route ended without either."""
         try:
@@ -87,7 +89,7 @@ def _anneal(solver: Solver) -> Finding | None:
     while rounds_left > 0:
         for fit in _one_round(solver, is_first=rounds_done == 0):
             minima.append(fit)
-            finding = solver.consider(_variations(solver, fit))
+            finding = solver.consider(_after_cores(solver, _variations(solver, fit)))
             if finding is not None:
                 return finding
         rounds_left -= 1
@@ -145,6 +147,16 @@ def _irrational_terms(solver: Solver) -> Finding | None:
     if equations.order <= 2 or equations.entries > least.MOST_ENTRIES:
         return None
     return solver.accept(rational_tensor(equations.problem, best))
+
+
+def _after_cores(solver: Solver, fits: Iterable[Fit]) -> Iterator[Fit]:
+    """The fits. Before the first whose vectors are nearly dependent come those that no descent would reach."""
+    data = solver.equations.problem.data
+    for fit in fits:
+        if not solver.has_fitted_cores and parallel.may_hide_terms(data, fit):
+            solver.has_fitted_cores = True
+            yield from parallel.decompositions(data, fit, solver.widest_telling, np.random.default_rng(solver.seed))
+        yield fit
 
 
 def _variations(solver: Solver, fit: Fit) -> Iterator[Fit]:
