@@ -29,6 +29,8 @@ TALL = [Sizes(100, 3, 10, 20_000), Sizes(200, 3, 5, 6000), Sizes(100, 2, 10, 300
 TALL_AND_NOISY = [(Sizes(40, 3, 5, 20_000), 0.01), (Sizes(8, 4, 3, 50_000), 0.05)]
 NOISY = Sizes(10, 3, 3, 300)
 NOISE = 0.1
+IN_UNITS = Sizes(12, 3, 4, 3000)
+UNEVEN = Sizes(10, 3, 3, 2000)
 TENSOR_ERROR = 1e-6
 # SciPy starts no descent after this long. On a large problem it is stopped after the second.
 PEER_SECONDS = 1.5
@@ -67,6 +69,30 @@ def instance(sizes: Sizes, seed: int, noise: float = 0) -> Instance:
     teacher = Floats(generator.normal(size=sizes.rank), vectors, sizes.order)
     y = teacher.outputs(x)
     return Instance(x, y + noise * root_mean_square(y) * generator.normal(size=len(y)), teacher)
+
+
+def on_rows(case: Instance, x: np.ndarray) -> Instance:
+    return Instance(x, case.teacher.outputs(x), case.teacher)
+
+
+def in_different_units(case: Instance, generator: np.random.Generator) -> Instance:
+    return on_rows(case, case.x * 10.0 ** generator.integers(-4, 5, case.x.shape[1]))
+
+
+def with_a_common_mean(case: Instance, generator: np.random.Generator) -> Instance:
+    return on_rows(case, case.x + 100)
+
+
+def strongly_correlated(case: Instance, generator: np.random.Generator) -> Instance:
+    return on_rows(case, case.x / 1000 + generator.normal(size=(len(case.x), 1)))
+
+
+def with_four_decimals(case: Instance, generator: np.random.Generator) -> Instance:
+    return Instance(case.x.round(4), case.y.round(4), case.teacher)
+
+
+def with_proportional_noise(case: Instance, generator: np.random.Generator) -> Instance:
+    return Instance(case.x, case.y * generator.normal(1, 0.01, len(case.y)), case.teacher)
 
 
 def recovered(case: Instance, **options: int) -> tuple[str, Floats]:
@@ -156,6 +182,27 @@ def time_width(sizes: Sizes, seeds: range, noise: float = 0) -> None:
     print(f"(d, order, r; N) = {tuple(sizes)}, {noise:.0%} noise, r terms: {score.described(len(seeds))}", flush=True)
 
 
+def time_changed(
+    change: Callable[[Instance, np.random.Generator], Instance],
+    solve: Callable[[Instance], bool],
+    sizes: Sizes,
+    seeds: range,
+) -> None:
+    score = in_python(changed_trials, change, solve, sizes, seeds, seconds=MOST_SECONDS).answer
+    kind = change.__name__.replace("_", " ")
+    print(f"(d, order, r; N) = {tuple(sizes)}, {kind}, r terms: {score.described(len(seeds))}", flush=True)
+
+
+def changed_trials(
+    change: Callable[[Instance, np.random.Generator], Instance],
+    solve: Callable[[Instance], bool],
+    sizes: Sizes,
+    seeds: range,
+) -> Callable[[], Score]:
+    generator = np.random.default_rng([seeds.start, 1])
+    return trials(lambda case: solve(change(case, generator)), sizes, seeds)
+
+
 def time_verify(sizes: Sizes, seeds: range) -> tuple[Score, Score]:
     whole = in_python(trials, whole_call, sizes, seeds, seconds=MOST_SECONDS).answer
     alone = in_python(trials, search_alone, sizes, seeds, seconds=MOST_SECONDS).answer
@@ -213,4 +260,8 @@ def main() -> None:
         time_width(sizes, seeds[:1])
     for sizes, noise in TALL_AND_NOISY:
         time_width(sizes, seeds[:1], noise)
+    for change in (in_different_units, with_a_common_mean, strongly_correlated):
+        time_changed(change, narrowest_call, IN_UNITS, seeds)
+    for change in (with_four_decimals, with_proportional_noise):
+        time_changed(change, finds_the_width, UNEVEN, seeds[:5])
     print("goals: d = 50 in under 1 s; 18/20 at 1.2rd, and 2x SciPy's restarts; 19/20 with noise")

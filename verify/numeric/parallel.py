@@ -7,36 +7,44 @@ independent vectors it has r variables, and two of its slices give the terms as 
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from verify.clock import checkpoint
+from verify.numeric import search
 from verify.numeric.arrays import FloatArray
-from verify.numeric.descent import TINY, Data, Fit, Linearisation, descend, root_mean_square
-from verify.numeric.forms import Form, norms, powers, products
-from verify.numeric.search import CLOSE
+from verify.numeric.descent import TINY, Data, Fit, Linearisation, root_mean_square
+from verify.numeric.forms import Form, balancing, norms, powers, products
+from verify.numeric.scaling import whiten
 from verify.numeric.terms import weighted_along
 
+# A matrix has orthogonal terms, and at a higher order than these floats lose most of a core's entries.
+_ORDERS = range(3, 9)
 # Unit vectors with a singular value below this are nearly dependent.
 _DEPENDENT = 0.1
-_MOST_UNKNOWNS = 600
+# The size of a core with its axes, and of the sample of rows that it is fitted to.
+_MOST_UNKNOWNS = 1000
 _ROWS_AN_UNKNOWN = 4
 _LEAST_ROWS_AN_UNKNOWN = 1.5
 _LEAST_ROWS = 300
 # The error that rounding the labels to doubles leaves.
 _ROUNDING = 1.5e-15
-# Turning a core ends after two steps that each leave this share of the error.
-_TURNS = 25
+# A step that leaves this share of the error is slow.
 _SLOW = 0.9
+_TURNS = 25
 _SLOW_TURNS = 2
 _STEP_SHARES = (1, 0.3, 0.1)
-# Cores stop growing after two further variables that each leave this share of the error.
+# Close cores stop growing after two further variables that each leave this share of the error.
 _IDLE = 0.7
 _IDLE_VARIABLES = 2
 _PENCILS = 4
-_NEWTON_STEPS = 20
-_IDLE_STEPS = 5
+# Whitening a core magnifies its errors, so only one this close is annealed.
+_CLEAR_CORE = 1e-8
+_ANNEALINGS = 4
+# Undamped steps end after so many in all, after so many slow ones in a row, or at this error.
+_FULL_STEPS = 20
+_SLOW_FULL_STEPS = 5
 _DIVERGED = 1e6
 _LEAST_SINGULAR_VALUE = 1e-14
 # Terms whose error is within this factor of their core's are all that it holds.
@@ -45,28 +53,44 @@ _AS_GOOD = 2
 
 def may_hide_terms(data: Data, fit: Fit) -> bool:
     """Whether a close fit has nearly dependent vectors, or a single one that may stand for several."""
-    if data.order <= 2 or not fit.error < CLOSE:
+    if data.order not in _ORDERS or not fit.error < search.CLOSE:
         return False
     unit = fit.vectors / (np.linalg.norm(fit.vectors, axis=1, keepdims=True) + TINY)
     return fit.width == 1 or bool(np.linalg.svd(unit, compute_uv=False)[-1] < _DEPENDENT)
 
 
 def decompositions(data: Data, near: Fit, most: int, generator: np.random.Generator) -> Iterator[Fit]:
-    """Close fits with at most `most` independent vectors, the narrowest first. `near` gives the first directions."""
-    guesses = np.vstack([np.linalg.svd(near.vectors, full_matrices=False).Vh, generator.normal(size=(most, data.dim))])
+    """Fits with at most `most` terms, from ever larger cores. `near` gives the first directions to try."""
+    unexplained = None
+    for core in _close_cores(data, near, most, generator):
+        fit = _best_along(core, (_eigenvectors(core.form, generator) for _ in range(_PENCILS)))
+        unexplained = None if core.is_matched_by(fit.error) else core
+        yield _by_full_steps(data, fit)
+    if unexplained is not None and unexplained.error < _CLEAR_CORE:
+        narrowest = _narrowest_annealed(unexplained, most, generator)
+        if narrowest is not None:
+            yield _by_full_steps(data, narrowest)
+
+
+def _close_cores(data: Data, near: Fit, most: int, generator: np.random.Generator) -> Iterator["_Core"]:
+    """Each gains clearly on the one with a variable less."""
+    widest = min(most, data.dim)
+    principal = np.linalg.svd(near.vectors, full_matrices=False).Vh
+    guesses = np.vstack([principal, generator.normal(size=(widest, data.dim))])
     axes = guesses[:0]
     error = 1.0
     idle = 0
-    for width in range(1, min(most, data.dim) + 1):
+    for width in range(1, widest + 1):
         unknowns = math.comb(width + data.order - 1, data.order) + width * (data.dim - width)
         if unknowns > min(_MOST_UNKNOWNS, data.count / _LEAST_ROWS_AN_UNKNOWN):
             return
         rows = generator.permutation(data.count)[: max(_ROWS_AN_UNKNOWN * unknowns, _LEAST_ROWS)]
         sample = Data(data.x[rows], data.y[rows], data.order)
         core = _turned(_Core(sample, np.vstack([axes, guesses[width - 1]])))
-        if core.error < _IDLE * error and core.error < CLOSE:
-            yield _terms(data, core, generator)
-        idle = 0 if core.error < _IDLE * error else idle + 1
+        has_gained = core.error < _IDLE * error
+        if has_gained and core.error < search.CLOSE:
+            yield _without_idle_axes(core)
+        idle = 0 if has_gained or core.error >= search.CLOSE else idle + 1
         if core.error < _ROUNDING or idle == _IDLE_VARIABLES:
             return
         axes = core.axes
@@ -95,6 +119,9 @@ class _Core:
         self.form = Form(len(directions), data.order, entries)
         self.residual = features @ entries - data.y
         self.error = root_mean_square(self.residual)
+
+    def is_matched_by(self, error: float) -> bool:
+        return error < _AS_GOOD * max(self.error, _ROUNDING)
 
     def turn(self) -> FloatArray:
         """The Gauss–Newton step to take from the axes, less all that a change of the form can do."""
@@ -125,15 +152,52 @@ def _turned(core: _Core) -> _Core:
     return core
 
 
-def _terms(data: Data, core: _Core, generator: np.random.Generator) -> Fit:
-    """The best fit from a few pairs of slices, with a term for each variable of the core."""
-    fits = []
-    for _ in range(_PENCILS):
-        start = weighted_along(core.data, _eigenvectors(core.form, generator) @ core.axes)
-        fits.append(_by_full_steps(core.data, start))
-        if fits[-1].error < _AS_GOOD * max(core.error, _ROUNDING):
+def _without_idle_axes(core: _Core) -> _Core:
+    """An axis that was stuck in a local minimum is left with nothing to do once a later one has found its place."""
+    while core.form.dim > 1:
+        _, sizes, principal = np.linalg.svd(core.form.catalecticant(1), full_matrices=False)
+        if not core.is_matched_by(sizes[-1]):
             break
-    return descend(data, min(fits, key=lambda fit: fit.error))
+        narrower = _turned(_Core(core.data, principal[:-1] @ core.axes))
+        if narrower.error > max(core.error / _SLOW, _ROUNDING):
+            break
+        core = narrower
+    return core
+
+
+def _best_along(core: _Core, proposals: Iterable[FloatArray]) -> Fit:
+    """On the core's rows. Each proposal has directions in the core's variables, one a row."""
+    best = Fit(core.axes, np.ones(core.form.dim), math.inf)
+    for directions in proposals:
+        fit = _by_full_steps(core.data, weighted_along(core.data, directions @ core.axes))
+        best = fit if fit.error < best.error else best
+        if core.is_matched_by(best.error):
+            break
+    return best
+
+
+def _narrowest_annealed(core: _Core, most: int, generator: np.random.Generator) -> Fit | None:
+    narrowest = None
+    for _ in range(_ANNEALINGS):
+        fit = _best_along(core, _annealed_when_balanced(core.form, most, generator))
+        if core.is_matched_by(fit.error):
+            narrowest = fit
+            most = fit.width - 1
+    return narrowest
+
+
+def _annealed_when_balanced(form: Form, most: int, generator: np.random.Generator) -> Iterator[FloatArray]:
+    """For more terms than variables: the search, on made-up rows in the coordinates that whiten the tensor."""
+    entries = len(form.entries)
+    most = min(most, (entries - 1) // form.dim)
+    if most < form.dim:
+        return
+    matrix = balancing(form, generator)
+    rows = whiten(generator.normal(size=(_ROWS_AN_UNKNOWN * entries, form.dim)), form.order).x
+    labels = _features(rows @ matrix.T, form.order) @ form.entries
+    made_up = Data(rows, labels / root_mean_square(labels), form.order)
+    for fit in search.candidates(made_up, most, generator):
+        yield search.narrowed(made_up, fit, thorough=True).vectors @ np.linalg.pinv(matrix)
 
 
 def _eigenvectors(form: Form, generator: np.random.Generator) -> FloatArray:
@@ -155,14 +219,14 @@ def _by_full_steps(data: Data, start: Fit) -> Fit:
     """The best point of an undamped Gauss–Newton iteration. It may climb, and so cuts across a curved valley."""
     vectors = start.vectors
     best = Fit(vectors, start.signs, math.inf)
-    idle_steps = 0
-    for _ in range(_NEWTON_STEPS):
+    slow_steps = 0
+    for _ in range(_FULL_STEPS):
         checkpoint()
         linear = Linearisation(data, vectors, start.signs)
         here = Fit(vectors, start.signs, root_mean_square(linear.residual))
-        idle_steps = 0 if here.error < _SLOW * best.error else idle_steps + 1
+        slow_steps = 0 if here.error < _SLOW * best.error else slow_steps + 1
         best = here if here.error < best.error else best
-        if best.error < _ROUNDING or idle_steps == _IDLE_STEPS or not here.error < _DIVERGED:
+        if best.error < _ROUNDING or slow_steps == _SLOW_FULL_STEPS or not here.error < _DIVERGED:
             break
         scales = linear.scales()
         step = np.linalg.lstsq(linear.jacobian(scales), linear.residual, rcond=_LEAST_SINGULAR_VALUE)[0]

@@ -153,7 +153,9 @@ def _after_cores(solver: Solver, fits: Iterable[Fit]) -> Iterator[Fit]:
     """The fits. Before the first whose vectors are nearly dependent come those that no descent would reach."""
     data = solver.equations.problem.data
     for fit in fits:
-        if not solver.has_fitted_cores and parallel.may_hide_terms(data, fit):
+        # An exact network is narrowed in exact arithmetic.
+        may_be_exact = fit.error < search.NEAR_ZERO and not solver.observations.has_long_decimals
+        if not (solver.has_fitted_cores or may_be_exact) and parallel.may_hide_terms(data, fit):
             solver.has_fitted_cores = True
             yield from parallel.decompositions(data, fit, solver.widest_telling, np.random.default_rng(solver.seed))
         yield fit
