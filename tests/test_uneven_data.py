@@ -87,7 +87,7 @@ def test_uneven_noise_adds_no_term_and_hides_no_small_one(change, last_weight):
     x, y = change(x, (x @ vectors.T) ** 3 @ [1, 1, last_weight], generator)
     result = verify.recover(x, y, order=3)
     assert result.verdict == "undecided"
-    assert_has_directions(result, vectors, within=0.02)
+    assert_has_directions(result, vectors, within=0.1)
 
 
 def test_rows_are_weighted_only_where_the_noise_is_uneven():

@@ -35,9 +35,9 @@ _SLOW = 0.9
 _TURNS = 25
 _SLOW_TURNS = 2
 _STEP_SHARES = (1, 0.3, 0.1)
-# Close cores stop growing after two further variables that each leave this share of the error.
+# Close cores stop growing after this many further variables that together leave this share of the error.
 _IDLE = 0.7
-_IDLE_VARIABLES = 2
+_IDLE_VARIABLES = 4
 _PENCILS = 4
 # Whitening a core magnifies its errors, so only one this close is annealed.
 _CLEAR_CORE = 1e-8
@@ -73,7 +73,7 @@ def decompositions(data: Data, near: Fit, most: int, generator: np.random.Genera
 
 
 def _close_cores(data: Data, near: Fit, most: int, generator: np.random.Generator) -> Iterator["_Core"]:
-    """Each gains clearly on the one with a variable less."""
+    """Each gains clearly on the last."""
     widest = min(most, data.dim)
     principal = np.linalg.svd(near.vectors, full_matrices=False).Vh
     guesses = np.vstack([principal, generator.normal(size=(widest, data.dim))])
@@ -94,7 +94,8 @@ def _close_cores(data: Data, near: Fit, most: int, generator: np.random.Generato
         if core.error < _ROUNDING or idle == _IDLE_VARIABLES:
             return
         axes = core.axes
-        error = core.error
+        if has_gained:
+            error = core.error
 
 
 def _features(variables: FloatArray, degree: int) -> FloatArray:

@@ -1,4 +1,4 @@
-"""Noise whose size varies from row to row. On it, plain least squares gains from spare terms that fit the worst rows."""
+"""Noise whose size varies by row. On it, plain least squares gains from spare terms that fit the worst rows."""
 
 import numpy as np
 
