@@ -104,3 +104,9 @@ def test_rows_are_weighted_only_where_the_noise_is_uneven():
     _, _, middle, largest = np.split(np.argsort(np.abs(y)), 4)
     assert (uneven.y - y)[largest].std() > 5 * (uneven.y - y)[middle].std()
     assert residual[largest].std() == pytest.approx(residual[middle].std(), rel=0.2)
+
+
+def test_the_term_that_best_fits_the_noise_is_not_kept():
+    x, vectors, _ = gaussian(10, 3, 2000, seed=77)
+    result = verify.recover(x.round(4), ((x @ vectors.T) ** 3).sum(axis=1).round(4), order=3)
+    assert_has_directions(result, vectors, within=1e-6)

@@ -11,8 +11,8 @@ from verify.numeric.least_squares import least_squares
 from verify.numeric.search import NEAR_ZERO
 from verify.numeric.variances import with_even_noise
 
-# On pure noise a parameter lowers the log of the squared error by 1/spare; with many starts, by about twice that.
-_PRICE_OF_A_PARAMETER = 3
+# On pure noise a parameter lowers the log of the squared error by 1/spare; in the best of all terms, by nearly 3/spare.
+_PRICE_OF_A_PARAMETER = 4
 # The widths to try around the best so far. Two terms may gain what neither does alone.
 _NEIGHBOURS = (0, -1, 1, 2)
 _SETTLED = 1e-5
