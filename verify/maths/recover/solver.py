@@ -24,7 +24,7 @@ from verify.maths.recover.progress import Progress
 from verify.maths.recover.routes import Route, first_finding
 from verify.maths.recover.short_sums import by_catalecticant
 from verify.maths.tensors.symmetric import Network
-from verify.numeric import determined, search
+from verify.numeric import determined, parallel, search
 from verify.numeric.descent import Fit, descend
 from verify.results import OUT_OF_TIME, Finding
 
@@ -59,6 +59,8 @@ _SQUARE_RESTARTS = 100
 
 
 class Solver(Progress):
+    has_fitted_cores = False
+
     def solve(self) -> Finding | None:
         """A proof that `exact` or `approximate` fits, or a timeout. None if every route ended without either."""
         try:
@@ -102,7 +104,7 @@ def _anneal(solver: Solver) -> Finding | None:
     while rounds_left > 0:
         for fit in _one_round(solver, is_first=rounds_done == 0):
             minima.append(fit)
-            finding = _dependent_terms(solver, fit) or solver.consider(_variations(solver, fit))
+            finding = _dependent_terms(solver, fit) or solver.consider(_after_cores(solver, _variations(solver, fit)))
             if finding is not None:
                 return finding
         rounds_left -= 1
@@ -188,6 +190,18 @@ def _irrational_terms(solver: Solver) -> Finding | None:
     if equations.order <= 2 or equations.entries > least.MOST_ENTRIES:
         return None
     return solver.accept(rational_tensor(equations.problem, best))
+
+
+def _after_cores(solver: Solver, fits: Iterable[Fit]) -> Iterator[Fit]:
+    """The fits. Before the first whose vectors are nearly dependent come those that no descent would reach."""
+    data = solver.equations.problem.data
+    for fit in fits:
+        # An exact network is narrowed in exact arithmetic.
+        may_be_exact = fit.error < search.NEAR_ZERO and not solver.observations.has_long_decimals
+        if not (solver.has_fitted_cores or may_be_exact) and parallel.may_hide_terms(data, fit):
+            solver.has_fitted_cores = True
+            yield from parallel.decompositions(data, fit, solver.widest_telling, np.random.default_rng(solver.seed))
+        yield fit
 
 
 def _variations(solver: Solver, fit: Fit) -> Iterator[Fit]:
