@@ -44,7 +44,9 @@ EXAMPLES = {
     ),
     "a network by support minors": lambda: recovered([[*x, 3 * (x[0] - x[2]) ** 3] for x in GENERIC], 3),
     "a network with a rival": lambda: recovered([[1, 0, 1], [0, 1, "9/4"]], 2),
-    "a network within a tolerance": lambda: recovered([[a, b, round((a + 2 * b) ** 3 / 7, 4)] for a, b in LINES], 3),
+    "a network within a tolerance": lambda: recovered(
+        [[a, b, round((a + 2 * b) ** 3 / 7, 4)] for a, b in [*LINES, [3, 1], [1, 4], [3, -2]]], 3
+    ),
     "a network that is not isolated": lambda: recovered([[1, 2, 3], [2, 4, 12]], 2),
     "the zero network": lambda: recovered([[1, 2, 0]], 3),
     "the paper's constant": lambda: verify.prop_4_7(law="beta(2,3)", dim=3, order=3, certificate=True),

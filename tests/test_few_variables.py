@@ -5,7 +5,7 @@ import pytest
 from test_least_network import outputs, recovered
 
 import verify
-from verify.maths.recover import solver
+from verify.maths.recover import annealing
 
 
 def rows_of(form, variables, dim, count, largest=0):
@@ -70,13 +70,13 @@ def test_one_label_that_is_off_by_one_is_not_proved(count):
 
 
 def test_the_linear_solve_needs_no_close_fit(monkeypatch):
-    monkeypatch.setattr(solver, "_one_round", lambda *_, **__: iter(()))
+    monkeypatch.setattr(annealing, "_one_round", lambda *_, **__: iter(()))
     rows = rows_of(lambda x, y, z: x * y * z, 3, 14, 600, 3)
     assert_rational(verify.recover(rows, order=3), rows, 3, 4)
 
 
 def test_a_sparse_polynomial_in_all_its_variables_gets_its_monomials_terms(monkeypatch):
-    monkeypatch.setattr(solver, "_one_round", lambda *_, **__: iter(()))
+    monkeypatch.setattr(annealing, "_one_round", lambda *_, **__: iter(()))
     rows = rows_of(lambda *x: sum(x[k] * x[k + 1] * x[k + 2] for k in range(0, 15, 3)), 15, 15, 700)
     assert_rational(verify.recover(rows, order=3), rows, 3, 20)
 

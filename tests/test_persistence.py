@@ -10,7 +10,7 @@ from test_least_network import table
 
 import verify
 from verify import checker, clock
-from verify.maths.recover import least, persistence, solver
+from verify.maths.recover import annealing, least, noisy, persistence, solver, tensor_first
 from verify.maths.tensors.symmetric import random_network
 
 
@@ -18,7 +18,7 @@ from verify.maths.tensors.symmetric import random_network
 def time(monkeypatch):
     state = SimpleNamespace(now=0.0)
     monkeypatch.setattr(clock, "time", SimpleNamespace(monotonic=lambda: state.now))
-    monkeypatch.setattr(solver, "_ROUNDS", 2)
+    monkeypatch.setattr(annealing, "_ROUNDS", 2)
     return state
 
 
@@ -43,7 +43,7 @@ def unlucky_searches(monkeypatch, time, failures, seconds=0):
 
     monkeypatch.setattr(solver.Solver, "solve", counted)
     monkeypatch.setattr(solver.Solver, "consider", blind)
-    monkeypatch.setattr(solver.noisy, "better_fits", lambda equations, fit, *_: [fit])
+    monkeypatch.setattr(noisy, "better_fits", lambda equations, fit, *_: [fit])
     monkeypatch.setattr(persistence, "_SAME_ERROR", 0)
     return solvers
 
@@ -156,8 +156,8 @@ def test_a_network_of_the_expected_width_is_not_searched_again(monkeypatch, only
 
 def test_a_tensor_too_large_to_narrow_is_called_so(monkeypatch, only_catalecticants):
     monkeypatch.setattr(least, "MOST_ENTRIES", 19)
-    monkeypatch.setattr(solver, "_ROUNDS", 40)
-    monkeypatch.setattr(solver, "_LINEAR_SOLVE_ENTRIES", 19)
+    monkeypatch.setattr(annealing, "_ROUNDS", 40)
+    monkeypatch.setattr(tensor_first, "_LINEAR_SOLVE_ENTRIES", 19)
     result = verify.recover(teacher_rows(4, 3, 5, 24), order=3)
     assert (
         "more than 19 entries in the variables that it needs is not searched for fewer terms"

@@ -13,6 +13,7 @@ from verify.maths.fitting.rounding import MOST_BITS, rational_network
 from verify.maths.recover import least, noisy
 from verify.maths.recover.approximate import Approximation, Approximator
 from verify.maths.recover.data import Observations
+from verify.maths.recover.direct import by_large_solve
 from verify.maths.recover.equations import Equations
 from verify.maths.recover.real import RealNetwork
 from verify.maths.recover.shortlist import Shortlist
@@ -56,10 +57,23 @@ class Progress:
         self.minimal: Finding | None = None
         self.has_solved_linearly = False
         self.has_solved_in_subspace = False
+        self.has_fitted_cores = False
         self.least_squares: Fit | None = None
         self.is_limited = (width or most) is not None
         # One term for each equation is always enough.
         self.most = min(width or most or self.equations.count, self.equations.count)
+
+    @property
+    def has_a_label(self) -> bool:
+        return any(self.equations.labels)
+
+    @cached_property
+    def labels_look_random(self) -> bool:
+        return search.looks_random(self.equations.problem.data, np.random.default_rng(self.seed))
+
+    @cached_property
+    def large_solution(self) -> Network | None:
+        return by_large_solve(self.equations)
 
     @property
     def can_narrow(self) -> bool:

@@ -16,6 +16,7 @@ from verify.maths.fitting.existence import enclose
 from verify.maths.fitting.problem import Problem
 from verify.maths.fitting.rounding import labels_of, rational_network
 from verify.maths.identify.collisions import is_nonzero, orthogonal_vectors
+from verify.maths.recover.annealing import SMALL_FIT
 from verify.maths.recover.direct import rank_one_fits
 from verify.maths.recover.question import (
     Question,
@@ -26,7 +27,6 @@ from verify.maths.recover.question import (
     refuted_by_enclosure,
 )
 from verify.maths.recover.routes import Route
-from verify.maths.recover.solver import SMALL_FIT
 from verify.maths.tensors.symmetric import Network, Term
 from verify.numeric import search
 from verify.numeric.descent import Fit
