@@ -224,3 +224,53 @@ def test_rows_without_entries():
     assert designs.monomials((), 2) == []
     with pytest.raises(RejectedError, match="empty"):
         designs.read_shape([[]])
+
+
+def for_every_dimension(law, constant, blocks):
+    """A certificate that the best constant of order 2 is this one."""
+    return {
+        "format": 1,
+        "kind": "every_dimension",
+        "instance": {"law": law, "order": 2},
+        "claim": {"constant": constant, "verdict": "proved", "sharp_lower": constant, "sharp_upper": constant},
+        "evidence": {"centre": None, "blocks": blocks | {"lower": constant}, "witness": None},
+    }
+
+
+def test_a_block_is_checked_after_one_without_a_congruence():
+    """For the Laplace law x² has the ratio 20, and xy only 8."""
+    blocks = {"first_odd": 3, "congruences": [None, None]}
+    assert checker.check(for_every_dimension("laplace(0,1)", "8", blocks)).verdict == "proved"
+    with pytest.raises(RejectedError, match="too low a floor"):
+        checker.check(for_every_dimension("laplace(0,1)", "20", blocks))
+
+
+def test_the_first_odd_moment_is_at_most_one_past_the_order():
+    with pytest.raises(RejectedError, match="count from 1 to 3"):
+        checker.check(for_every_dimension("laplace(0,1)", "8", {"first_odd": 4, "congruences": [None, None]}))
+
+
+def test_listed_moments_are_their_own_centre_with_no_spread():
+    listed = ["1", "0", "1"]
+    centre = {"moments": listed, "spread": "0", "bits": 60}
+    assert every_dimension.read_law(listed, 1, None, centre)[:3] == ([1, 0, 1], [1, 0, 1], 0)
+    with pytest.raises(RejectedError, match="list of 3 entries"):
+        every_dimension.read_law([*listed, "0"], 1, None, centre)
+
+
+def test_a_recurrence_may_have_the_degree_zero():
+    document = verify.polys(law="normal", degree=0, certificate=True).certificate
+    claim = {"recurrence_a": [], "norms_squared": ["1"]}
+    assert checker.check(document | {"claim": claim}).verdict == "proved"
+
+
+def test_a_decimal_that_is_a_whole_unit_off_is_rejected():
+    document = verify.polys(law="halfnormal", degree=0, certificate=True).certificate
+    with pytest.raises(RejectedError, match="right to its last digit"):
+        checker.check(document | {"claim": document["claim"] | {"hankel": ["2e+0"]}})
+
+
+def test_the_checker_has_bits_to_spare_at_a_high_degree():
+    """Here the prover's precision is only just enough."""
+    document = verify.polys(law="uniform(-pi,pi)", degree=400, certificate=True).certificate
+    assert checker.check(document).verdict == "proved"

@@ -9,6 +9,8 @@ import pytest
 from flint import acb, arb, ctx, fmpq
 from test_fuzz_laws import by_mpmath
 
+import verify
+from verify import checker
 from verify.checker import densities, formulas, laws
 from verify.checker import quadrature as checker_quadrature
 from verify.checker.fields import RejectedError
@@ -208,3 +210,100 @@ def test_the_error_of_the_rule_is_allowed_for(route, name, bits):
 def test_a_pole_on_the_path_gives_no_finite_integral(route):
     [found] = route(lambda s, _: (s, 1 / s**2), arb(-1), arb(1), 0, 10)
     assert not found.is_finite()
+
+
+@pytest.mark.parametrize("bits", [53, 256])
+def test_a_mass_that_crowds_at_an_end_is_found_to_the_working_precision(bits):
+    with ctx.workprec(bits):
+        found, _ = densities.moments("x^(-999/1000)", "0,1", 2)
+        for n in (1, 2):
+            assert abs(found[n] - fmpq(1, 1000 * n + 1)) < arb(2) ** (10 - bits)
+
+
+@pytest.mark.parametrize(
+    ("density", "support"),
+    [
+        pytest.param("x^100", "0,1", id="the highest degree"),
+        pytest.param("exp(-x^2/2)*(1/sqrt(2*pi))", "-inf,inf", id="an irrational factor below 1"),
+        pytest.param("exp(x^2-x-x^2)", "0,inf", id="a leading term that cancels"),
+        pytest.param("exp(-x^2/10^8)", "0,inf", id="a long tail"),
+        pytest.param("x^(401/2)", "0,1", id="a high power"),
+        pytest.param("exp(-1-x)-1/10", "0,1", id="an exponential that stays above 0"),
+        pytest.param("x^(-999/1000)", "0,1", id="barely integrable"),
+        pytest.param("exp(x-100000)", "0,1", id="a tiny mass"),
+    ],
+)
+def test_the_certificate_for_an_extreme_density_is_accepted(density, support):
+    document = verify.polys(density=density, support=support, degree=1, certificate=True).certificate
+    assert checker.check(document).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"support": "inf,inf"}, "support is empty"),
+        ({"support": "-inf,-inf"}, "support is empty"),
+        ({"density": "exp(x-x-1)"}, "not shown to fall"),
+    ],
+)
+def test_a_normal_certificate_is_rejected_for_what_is_no_law(change, cause):
+    document = verify.polys(density="exp(-x^2/2)", support="-inf,inf", degree=1, certificate=True).certificate
+    with pytest.raises(RejectedError, match=cause):
+        checker.check(document | {"instance": document["instance"] | change})
+
+
+def test_a_formula_may_be_as_long_as_the_limit_and_no_longer():
+    text = "x+" + "1" * (formulas.limits.FORMULA_LENGTH - 2)
+    assert formulas.parse(text) == ("Add", formulas.X, fmpq(text[2:]))
+    with pytest.raises(RejectedError, match="too long"):
+        formulas.parse(text + "1")
+
+
+def test_an_exponential_that_falls_to_zero_is_at_most_one():
+    near = densities.Near(acb(0), from_zero=True)
+    assert densities._no_minus(AT_ZERO, formulas.parse("11/10-exp(-1/x)"), near)
+
+
+def test_a_logarithm_is_bounded_on_a_narrow_side():
+    width = arb(2) ** -400
+    _, rest = densities._factored(AT_ZERO, ("log", formulas.X), densities.Near(acb(width.log()), from_zero=True))
+    assert rest.real.contains(width ** arb(densities.SLACK) * width.log())
+
+
+@pytest.fixture
+def only_the_cut_is_coarse(monkeypatch):
+    """The cuts are made as for 3 bits and the rule aims at 40, so that its error cannot cover for what is cut off."""
+    integrals = checker_quadrature.integrals
+    monkeypatch.setattr(densities, "ctx", SimpleNamespace(prec=3, workprec=ctx.workprec))
+    monkeypatch.setattr(checker_quadrature, "integrals", lambda *arguments: integrals(*arguments[:-1], 40))
+
+
+@pytest.mark.usefixtures("only_the_cut_is_coarse")
+@pytest.mark.parametrize("exponent", ["-1/2", "1/2"])
+def test_the_sliver_at_an_end_is_in_every_integral(exponent):
+    found = densities._side_integrals([fmpq(0), fmpq(1)], formulas.parse(f"x^({exponent})"), arb(1), 2)
+    assert [ball.contains(1 / (n + 1 + fmpq(exponent))) for n, ball in enumerate(found)] == [True] * 3
+
+
+@pytest.mark.usefixtures("only_the_cut_is_coarse")
+@pytest.mark.parametrize("degree", [2, 4])
+def test_the_tail_is_in_every_integral(degree):
+    found = densities._of_exponential([fmpq(0)] * degree + [fmpq(-1)], fmpq(0), [1], 2)
+    for n in range(3):
+        assert found[n].contains(arb(fmpq(n + 1, degree)).gamma() / degree)
+
+
+def test_the_error_of_the_rule_is_that_of_the_proof_on_both_sides():
+    """N nodes may err by 32/3·h·W·16^−N. They are exact for w = s, and W = 17/8 is a value of it on the ellipse."""
+    nodes = []
+
+    def integrand(s, _analytic):
+        if 0 < abs(s) < 1:
+            nodes.append(s)
+        return acb(1), s + 2**-20
+
+    with ctx.workprec(4400):
+        [found] = checker_quadrature.integrals(integrand, arb(-1), arb(1), 0, 3600)
+        error = fmpq(32, 3) * fmpq(17, 8) / 16 ** len(nodes)
+        assert found.contains(arb(2**-19, error))
+        assert found.rad() < 4 * error
