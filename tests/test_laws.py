@@ -260,30 +260,30 @@ def test_constants_compare_by_value():
 
 
 @pytest.mark.parametrize(
-    ("text", "rational", "symmetric", "centred", "log_concave"),
+    ("text", "rational", "symmetric", "log_concave"),
     [
-        ("uniform(-sqrt(3),sqrt(3))", True, True, True, True),
-        ("uniform(-pi/2,1/2*pi)", False, True, True, True),
-        ("uniform(-pi,pi+1e-100)", False, None, None, True),
-        ("triangular(-2,1,1)", True, False, True, True),
-        ("truncnormal(0,2,-inf,inf)", False, True, True, True),
-        ("weibull(1)", True, False, False, True),
-        ("weibull(sin(pi/2))", False, False, False, None),
-        ("lognormal", False, False, False, False),
-        ("integers(-2,2)", True, True, True, False),
-        ("density(exp(-x^4),-inf,inf)", False, True, True, True),
-        ("density(exp(x^2-x^4),-inf,inf)", False, True, True, False),
-        ("density(exp(x-x^4),-inf,inf)", False, False, False, True),
-        ("density(x*sin(x),-1,1)", False, True, True, False),
-        ("density(2+sin(x),-1,1)", False, False, False, False),
-        ("density(sqrt(1-x^2),-1,1)", False, True, True, True),
-        ("density(x*x,-1,1)", True, True, True, False),
-        ("density(cos(x),-1,1)", False, True, True, None),
+        ("uniform(-sqrt(3),sqrt(3))", True, True, True),
+        ("uniform(-pi/2,1/2*pi)", False, True, True),
+        ("uniform(-pi,pi+1e-100)", False, None, True),
+        ("triangular(-2,1,1)", True, False, True),
+        ("truncnormal(0,2,-inf,inf)", False, True, True),
+        ("weibull(1)", True, False, True),
+        ("weibull(sin(pi/2))", False, False, None),
+        ("lognormal", False, False, False),
+        ("integers(-2,2)", True, True, False),
+        ("density(exp(-x^4),-inf,inf)", False, True, True),
+        ("density(exp(x^2-x^4),-inf,inf)", False, True, False),
+        ("density(exp(x-x^4),-inf,inf)", False, False, True),
+        ("density(x*sin(x),-1,1)", False, True, False),
+        ("density(2+sin(x),-1,1)", False, False, False),
+        ("density(sqrt(1-x^2),-1,1)", False, True, True),
+        ("density(x*x,-1,1)", True, True, False),
+        ("density(cos(x),-1,1)", False, True, None),
     ],
 )
-def test_what_is_known_of_a_law(text, rational, symmetric, centred, log_concave):
+def test_what_is_known_of_a_law(text, rational, symmetric, log_concave):
     law = inputs.read_law(text).law
-    assert (law.is_rational, law.is_symmetric, law.has_zero_mean) == (rational, symmetric, centred)
+    assert (law.is_rational, law.is_symmetric) == (rational, symmetric)
     assert law.is_log_concave is log_concave
     moments = law.ball_moments(3, 30)
     assert moments[0] == 1

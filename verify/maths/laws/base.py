@@ -91,12 +91,3 @@ class BaseLaw(ABC):
         if self._is_plainly_symmetric:
             return True
         return False if any(moment > 0 or moment < 0 for moment in self._odd_moments) else None
-
-    @property
-    def has_zero_mean(self) -> bool | None:
-        if self._is_plainly_symmetric:
-            return True
-        mean = self._odd_moments[0]
-        if mean > 0 or mean < 0:
-            return False
-        return True if mean == 0 else None

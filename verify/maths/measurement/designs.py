@@ -76,11 +76,6 @@ def _digits(number: Any) -> str:
     return str(rational(number))
 
 
-def clear_rows(cells: ExactArray) -> tuple[ExactArray, list[int]]:
-    """Each row times the least integer that makes it integral, and those integers."""
-    return Cells(cells).cleared
-
-
 def spanning_coordinates(rows: ExactArray) -> list[int]:
     """Coordinates of which all others are linear functions, on these rows."""
     return sorted(prove_rank(Stored(rows)).columns)
