@@ -8,6 +8,7 @@ from fractions import Fraction
 from unittest.mock import patch
 
 import mpmath as mp
+import pytest
 from flint import arb, ctx, fmpq
 from hypothesis import example, given
 from hypothesis import strategies as st
@@ -94,6 +95,11 @@ def test_a_formula_has_one_value(text, point):
             expected = arb(str(mp.re(by_mpmath(text, mp.mpf(point)))))
             assert abs(ours - expected) < 1e-25
             assert abs(checker_formulas.constant(written) - expected) < 1e-25
+
+
+@pytest.mark.parametrize("text", ["log(x)^0", "sin(sqrt(x))", "1^log(x)"])
+def test_a_formula_has_no_value_where_a_part_has_none(text):
+    assert value(parse_formula(text), fmpq(-3, 2)).is_nan()
 
 
 @given(FORMULAS | FORMULAS.map("({0})+pi*x-x*pi-({0})/2".format))

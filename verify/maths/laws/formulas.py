@@ -133,6 +133,9 @@ def value(constant: Expression, x: Any = None) -> Any:
     if not constant.operands:
         return {"pi": arb.pi, "inf": arb.pos_inf}[constant.operation]()
     operands = [arb(value(operand, x)) for operand in constant.operands]
+    # Arb gives the zeroth power and the sine of what is not a number a value.
+    if any(operand.is_nan() for operand in operands):
+        return arb.nan()
     if constant.operation == "^":
         return operands[0] ** operands[1]
     if constant.operation in _ARITHMETIC:
