@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from flint import fmpz_mat
+from flint import fmpz_mat, nmod_mat
 from numpy.typing import NDArray
 
 from verify.clock import checkpoint
@@ -39,7 +39,7 @@ _LIMB_PRODUCT_BITS = 256
 _FEW_PRODUCTS = 2_500
 
 
-def as_objects(matrix: fmpz_mat) -> ObjectArray:
+def as_objects(matrix: fmpz_mat | nmod_mat) -> ObjectArray:
     return np.array(list(map(int, matrix.entries())), dtype=object).reshape(matrix.nrows(), matrix.ncols())
 
 

@@ -5,7 +5,7 @@ relations among the columns, or among the rows, bound it from above; an exact pr
 unlucky prime can cost time, and never the answer.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -147,9 +147,9 @@ def _rank_by_flint(matrix: Matrix) -> Rank:
     entries = matrix.entries(np.arange(length))
     reduced, denominator, rank = as_flint(entries).rref()
     solved = as_objects(reduced)[:rank]
-    columns = _leading_columns(solved)
+    columns = leading_columns(solved)
     reduced_transpose, _, _ = as_flint(entries[:, columns].T).rref()
-    rows = _leading_columns(as_objects(reduced_transpose))
+    rows = leading_columns(as_objects(reduced_transpose))
 
     minor = as_flint(entries[np.ix_(rows, columns)])
     prime = next(prime for prime in primes_below(WORD_BOUND) if nmod_mat(minor, prime).rank() == rank)
@@ -160,9 +160,9 @@ def _rank_by_flint(matrix: Matrix) -> Rank:
     return Rank(prime, rows, columns, relations)
 
 
-def _leading_columns(rows: ExactArray) -> list[int]:
-    """Where each row has its first nonzero entry."""
-    return (rows != 0).argmax(axis=1).tolist()
+def leading_columns(rows: Iterable[Iterable[object]]) -> list[int]:
+    """Where each row has its first nonzero entry. No row may be zero."""
+    return [next(column for column, entry in enumerate(row) if entry) for row in rows]
 
 
 def kernel_vectors(rank: Rank, width: int) -> ExactArray:

@@ -7,7 +7,7 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 
 from verify.exact.arrays import ExactArray, compact, primitive_rows, to_integers
-from verify.exact.rank import Stored, prove_rank
+from verify.exact.rank import Stored, leading_columns, prove_rank
 from verify.exact.rationals import cleared, rational
 from verify.maths.fitting.problem import Problem, scaled_floats
 from verify.maths.fitting.rounding import labels_of, with_weights
@@ -35,10 +35,6 @@ def _echelon_rows(rows: ExactArray) -> list[list[fmpq]]:
     independent = rows[prove_rank(Stored(compact(rows))).rows]
     echelon, _ = fmpq_mat(independent.tolist()).rref()
     return list(echelon.tolist())
-
-
-def _pivots(echelon: list[list[fmpq]]) -> list[int]:
-    return [next(k for k, entry in enumerate(row) if entry) for row in echelon]
 
 
 def _on_coordinates(network: Network, coordinates: list[int]) -> Network:
@@ -69,7 +65,7 @@ def as_powers(tensor: Tensor) -> Network:
         if squares is not None:
             return squares
     basis = essential_rows(tensor)
-    pivots = _pivots(basis)
+    pivots = leading_columns(basis)
     # In an echelon basis the coordinates of a vector are its entries at the pivots, and so are those of a tensor.
     at_pivots = ((tuple(alpha[k] for k in pivots), entry) for alpha, entry in tensor.entries.items())
     entries = {alpha: entry for alpha, entry in at_pivots if sum(alpha) == tensor.order}
@@ -100,11 +96,11 @@ class Essential:
         self._generator = generator
         # The tensor is listed only on the span of its vectors, since it may be far too large in all the variables.
         span = _echelon_rows(vectors_of(network))
-        on_span = _on_coordinates(network, _pivots(span))
+        on_span = _on_coordinates(network, leading_columns(span))
         rows = _echelon_rows(_entries(on_span)[forms.products(on_span.dim, network.order - 1, 1)])
         self.dim = len(rows)
         self.basis = fmpq_mat(rows) * fmpq_mat(span)
-        self.network = _on_coordinates(on_span, _pivots(rows))
+        self.network = _on_coordinates(on_span, leading_columns(rows))
         # Forms of degree ℓ that agree at every α with |α| = ℓ are equal.
         self.lattice = forms.monomials(self.dim, self.order)
 

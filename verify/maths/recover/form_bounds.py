@@ -9,6 +9,7 @@ from itertools import chain, combinations, combinations_with_replacement, islice
 from flint import fmpq_mat, fmpz_mat, fmpz_mpoly_ctx, fmpz_poly, nmod_mat
 
 from verify.clock import checkpoint
+from verify.exact.rank import leading_columns
 from verify.exact.rationals import primitive
 from verify.maths.tensors.indices import entry_count, exponent_of, multinomial
 from verify.maths.tensors.symmetric import Network
@@ -85,7 +86,7 @@ class Form:
 def pivots(matrix: fmpz_mat) -> list[int]:
     """The first columns that span all the others."""
     reduced, _, rank = matrix.rref()
-    return [next(j for j, entry in enumerate(row) if entry) for row in reduced.tolist()[:rank]]
+    return leading_columns(reduced.tolist()[:rank])
 
 
 def bounds(form: Form) -> Iterator[Bound]:

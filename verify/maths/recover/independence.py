@@ -48,7 +48,7 @@ def spanning_rows(system: System, field: Field) -> list[int]:
         echelon.absorb(block, rows)
         if echelon.rank == system.width - 1:
             break
-    return sorted(map(int, echelon.sources[: echelon.rank]))
+    return sorted(map(int, echelon.sources))
 
 
 @dataclass(frozen=True, eq=False)

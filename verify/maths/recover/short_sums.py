@@ -11,7 +11,7 @@ import numpy as np
 from flint import fmpz_mat, nmod_mat
 
 from verify.clock import checkpoint
-from verify.exact.arrays import ExactArray, primitive_rows
+from verify.exact.arrays import ExactArray, as_flint, as_objects, primitive_rows
 from verify.maths.fitting.rounding import with_weights
 from verify.maths.recover.equations import Equations
 from verify.maths.tensors.indices import multinomial
@@ -43,11 +43,7 @@ def by_catalecticant(equations: Equations) -> Network | None:
 
 def _modular(matrix: ExactArray) -> nmod_mat:
     checkpoint()
-    return nmod_mat(fmpz_mat(*matrix.shape, matrix.ravel().tolist()), _PRIME)
-
-
-def _lifted(matrix: nmod_mat) -> ExactArray:
-    return np.array(list(map(int, matrix.entries())), dtype=object).reshape(matrix.nrows(), matrix.ncols())
+    return nmod_mat(as_flint(matrix), _PRIME)
 
 
 def _kernel(matrix: ExactArray) -> ExactArray:
@@ -122,13 +118,13 @@ def _points(span: ExactArray, dim: int, degree: int) -> list[list[int]] | None:
     if len(eigenvalues) < rank:
         return None
     # A left eigenvector picks the monomials of one point from the span.
-    first_columns = _modular(np.array([_lifted(square)[:, 0] for square in squares]))
+    first_columns = _modular(np.array([as_objects(square)[:, 0] for square in squares]))
     identity = _modular(np.identity(rank, dtype=int))
     points = []
     for eigenvalue in eigenvalues:
         checkpoint()
         eigenvectors, _ = (quotient - identity * eigenvalue).transpose().nullspace()
-        point = _lifted(first_columns * eigenvectors)[:, 0].tolist()
+        point = as_objects(first_columns * eigenvectors)[:, 0].tolist()
         if not any(point):
             return None
         points.append(point)
